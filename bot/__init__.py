@@ -1,0 +1,1 @@
+"""Wisdom Ledger: what was said, by whom, and whether it held up."""

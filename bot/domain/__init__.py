@@ -1,0 +1,1 @@
+"""The rules. No Discord, no SQL."""

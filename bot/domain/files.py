@@ -1,0 +1,41 @@
+"""What every reader of users' files needs: text from bytes, JSON from text, and size limits."""
+
+import json
+from typing import Any
+
+from charset_normalizer import from_bytes
+
+from bot.domain.errors import Refusal
+
+MEGABYTE = 1024 * 1024
+
+
+def check_size(size: int, limit: int) -> None:
+    if size > limit:
+        raise Refusal(
+            f"The file is {size / MEGABYTE:,.1f} MB, and the limit is {limit // MEGABYTE} MB. "
+            "Split it into smaller files."
+        )
+
+
+def decode(data: bytes) -> str:
+    """Text with plain line ends."""
+    # The threshold is lifted because a file full of symbols or emoji is still text.
+    best = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1.0).best()
+    if best is None or "\x00" in (text := str(best)):
+        raise Refusal("This file is not text that I can read. Save it as UTF-8 text and try again.")
+    return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def parse_json(text: str) -> Any:
+    try:
+        return json.loads(text)
+    except json.JSONDecodeError as error:
+        raise Refusal(
+            f"The JSON is broken at line {error.lineno}, column {error.colno} ({error.msg}). "
+            "Export the file again."
+        ) from None
+    except (RecursionError, ValueError):
+        raise Refusal(
+            "The JSON is nested too deeply or holds an enormous number. Export it as a flat list."
+        ) from None

@@ -1,0 +1,49 @@
+"""A Discord server as the rules see it, and the member who is acting in it."""
+
+from dataclasses import dataclass
+from datetime import date, datetime
+from enum import IntEnum
+from zoneinfo import ZoneInfo
+
+
+class Rank(IntEnum):
+    MEMBER = 0
+    CURATOR = 1
+    ADMIN = 2
+
+
+@dataclass(frozen=True, slots=True)
+class Server:
+    id: int
+    guild_id: int
+    timezone: str
+    next_number: int
+    # None until the first command adds the starter collection.
+    starter: bool | None
+    curator_role_id: int | None
+    removed_at: datetime | None
+
+    @property
+    def zone(self) -> ZoneInfo:
+        return ZoneInfo(self.timezone)
+
+    def date_at(self, moment: datetime) -> date:
+        return moment.astimezone(self.zone).date()
+
+
+@dataclass(frozen=True, slots=True)
+class Actor:
+    """Who acts, where and when. `member` is None on the command line."""
+
+    server: Server
+    member: int | None
+    rank: Rank
+    now: datetime
+
+    @property
+    def today(self) -> date:
+        return self.server.date_at(self.now)
+
+    @property
+    def is_curator(self) -> bool:
+        return self.rank >= Rank.CURATOR

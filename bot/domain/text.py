@@ -1,0 +1,95 @@
+"""Normal forms of text: for storing, comparing and searching."""
+
+import hashlib
+import re
+import unicodedata
+
+import regex
+
+# Scripts written without spaces, where each character counts as a word.
+UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
+
+_UNSTORABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f\ud800-\udfff]")
+_ACCENTS = re.compile("[\u0300-\u036f]")
+_WORD = regex.compile(rf"[{UNSPACED}]|\p{{So}}|[[\p{{L}}\p{{M}}\p{{N}}']--[{UNSPACED}]]+", regex.V1)
+_ASCII_WORD = re.compile(r"[a-z0-9']+")
+_DECIMAL_POINT = re.compile(r"\.(?<=\d\.)(?=\d)")
+_NOT_WORDS = regex.compile(r"[\p{P}\p{Z}\p{C}]+")
+_ASCII_NOT_WORDS = bytes(code for code in range(128) if _NOT_WORDS.match(chr(code)))
+_MENTION = re.compile(r"<@!?([0-9]{1,19})>")
+_LONGEST_WORD = 100
+LARGEST_ID = 2**63 - 1
+
+
+def clean(text: str) -> str:
+    """Trim, unify line ends, and drop the control characters that databases refuse."""
+    if text.isprintable():
+        return text.strip()
+    return _UNSTORABLE.sub("", text.replace("\r\n", "\n").replace("\r", "\n")).strip()
+
+
+def one_line(text: str) -> str:
+    return " ".join(clean(text).split())
+
+
+def fold(text: str) -> str:
+    """Ignore case and accents."""
+    if text.isascii():
+        return text.lower()
+    bare = _ACCENTS.sub("", unicodedata.normalize("NFKD", text))
+    return unicodedata.normalize("NFC", bare).casefold().replace("’", "'")
+
+
+def name_key(name: str) -> str:
+    return fold(one_line(name))
+
+
+def _words(text: str) -> list[str]:
+    folded = fold(text)
+    return (_ASCII_WORD if folded.isascii() else _WORD).findall(folded)
+
+
+def search_terms(query: str) -> list[str]:
+    terms = (word.replace("'", "")[:_LONGEST_WORD] for word in _words(query))
+    return list(dict.fromkeys(filter(None, terms)))
+
+
+def indexed_words(text: str) -> str:
+    """The words that find this text. `Claude's` is found by `claudes` and by `claude`."""
+    words = _words(text)
+    if "'" in text or "’" in text:
+        stems = [word[:-2] for word in words if word.endswith("'s")]
+        words = [word.replace("'", "") for word in words + stems]
+    if max(map(len, words), default=0) > _LONGEST_WORD:
+        words = [word[:_LONGEST_WORD] for word in words]
+    return " ".join(words)
+
+
+def fingerprint(quote: str) -> int:
+    """Equal for the same words, whatever their case, spacing and punctuation."""
+    # A decimal point is part of a number: 1.5 does not repeat 15.
+    text = _DECIMAL_POINT.sub("^", unicodedata.normalize("NFKC", quote).casefold())
+    if text.isascii():
+        letters = text.encode().translate(None, _ASCII_NOT_WORDS)
+    else:
+        letters = _NOT_WORDS.sub("", text).encode()
+    digest = hashlib.blake2b(letters or text.encode(), digest_size=8).digest()
+    return int.from_bytes(digest, "big", signed=True)
+
+
+def mentioned_member(text: str) -> int | None:
+    """The member's id, if the text is one mention and nothing else."""
+    match = _MENTION.fullmatch(text.strip())
+    return int(match[1]) if match and int(match[1]) <= LARGEST_ID else None
+
+
+def shorten(text: str, limit: int) -> str:
+    """At most `limit` characters, ending on a whole word and an ellipsis if cut."""
+    if len(text) <= limit:
+        return text
+    whole_words = re.sub(r"\s+\S*$", "", text[:limit])
+    return whole_words[: limit - 1].rstrip(" ,;:.…") + "…"
+
+
+def counted(count: int, noun: str, plural: str | None = None) -> str:
+    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"

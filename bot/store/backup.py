@@ -1,0 +1,75 @@
+"""Whole-installation copies: a SQLite backup, and the move to PostgreSQL."""
+
+import sqlite3
+from collections.abc import Callable
+from contextlib import closing
+from pathlib import Path
+
+from sqlalchemy import Table, func, insert, select, text, update
+
+from bot.domain.errors import Refusal
+from bot.store.database import Connection, Database
+from bot.store.tables import metadata, registrations, servers, speakers
+
+_ROWS_AT_ONCE = 2000
+
+
+def copy_sqlite(source: Path, target: Path) -> None:
+    """A consistent copy, even while the source is being written. It appears whole or not at all."""
+    partial = target.with_name(f"{target.name}.partial")
+    try:
+        partial.touch(mode=0o600)
+        with closing(sqlite3.connect(source)) as old, closing(sqlite3.connect(partial)) as new:
+            old.backup(new)
+            new.execute("PRAGMA journal_mode=DELETE")
+        partial.replace(target)
+    except (OSError, sqlite3.Error) as error:
+        if partial.exists():
+            partial.unlink()
+        raise Refusal(
+            f"Could not back up {source} to {target} ({error}); check both paths and the free "
+            "space."
+        ) from error
+
+
+async def move_to_postgres(
+    source: Database, target: Database, report: Callable[[str, int], None]
+) -> None:
+    """Copy every row in one transaction. The source is left as it was."""
+    if not source.file or target.file:
+        raise Refusal(
+            "The move goes from the SQLite file in DATABASE_URL to a postgresql:// address."
+        )
+    async with source.snapshot() as old, target.write() as new:
+        if await new.scalar(select(func.count()).select_from(servers)):
+            raise Refusal(
+                f"The database at {target} already holds servers; move into an empty one."
+            )
+        await new.execute(registrations.delete())
+        for table in metadata.sorted_tables:
+            report(table.name, await _copy_table(old, new, table))
+        merged = select(speakers.c.id, speakers.c.merged_into)
+        for speaker, into in await old.execute(merged.where(speakers.c.merged_into.is_not(None))):
+            await new.execute(
+                update(speakers).where(speakers.c.id == speaker).values(merged_into=into)
+            )
+        await new.exec_driver_sql("ANALYZE")
+
+
+async def _copy_table(old: Connection, new: Connection, table: Table) -> int:
+    # A speaker can be merged into a later one, so that reference is filled in afterwards.
+    columns = [column for column in table.c if column is not speakers.c.merged_into]
+    copied = 0
+    async with old.stream(select(*columns)) as result:
+        async for rows in result.mappings().partitions(_ROWS_AT_ONCE):
+            await new.execute(insert(table), [dict(row) for row in rows])
+            copied += len(rows)
+    if "id" in table.c:
+        # Ids of deleted rows may sit in posted buttons, so the counter carries over too.
+        issued = text("SELECT seq FROM sqlite_sequence WHERE name = :name")
+        last = await old.scalar(issued, {"name": table.name})
+        if last := last or await old.scalar(select(func.max(table.c.id))):
+            await new.execute(
+                select(func.setval(func.pg_get_serial_sequence(table.name, "id"), last))
+            )
+    return copied

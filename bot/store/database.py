@@ -1,0 +1,139 @@
+"""Connections and transactions."""
+
+from collections.abc import AsyncIterator
+from contextlib import AbstractAsyncContextManager, asynccontextmanager
+from pathlib import Path
+from typing import Any
+
+from sqlalchemy import URL, event, make_url, select
+from sqlalchemy.exc import ArgumentError, DBAPIError, InterfaceError, OperationalError
+from sqlalchemy.exc import TimeoutError as PoolTimeout
+from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine, create_async_engine
+
+from bot.domain.errors import Refusal
+from bot.domain.servers import Server
+from bot.store.tables import servers
+
+Connection = AsyncConnection
+
+_DRIVERS = {
+    "sqlite": "sqlite+aiosqlite",
+    "postgresql": "postgresql+asyncpg",
+    "postgres": "postgresql+asyncpg",
+}
+# Long enough to outwait the largest import.
+_LOCK_WAIT_SECONDS = 120
+_PRAGMAS = ("foreign_keys=ON", "synchronous=FULL", "secure_delete=ON")
+# PostgreSQL's classes for a lost connection, exhausted resources and a shutdown.
+_OUTAGE_STATES = ("08", "53", "57")
+
+
+class Database:
+    """Reads take no lock. Writes to one server happen one at a time."""
+
+    def __init__(self, address: str) -> None:
+        self.url = _parse(address)
+        self.file = (
+            Path(self.url.database or "") if self.url.get_backend_name() == "sqlite" else None
+        )
+        reading = {"isolation_level": "AUTOCOMMIT", "skip_autocommit_rollback": True}
+        if self.file:
+            self._reader = self._sqlite_engine(pool_size=4, **reading)
+            # One writer, so that writers queue in order instead of polling SQLite's lock.
+            self._writer = self._sqlite_engine(pool_size=1)
+            event.listen(self._writer.sync_engine, "begin", _begin_immediately)
+        else:
+            self._reader = self._postgres_engine(**reading)
+            self._writer = self._postgres_engine()
+
+    def read(self) -> AbstractAsyncContextManager[Connection]:
+        return self._reader.connect()
+
+    @asynccontextmanager
+    async def snapshot(self) -> AsyncIterator[Connection]:
+        """Several reads that see one state."""
+        async with self._reader.connect() as conn:
+            if not self.file:
+                await conn.execution_options(isolation_level="REPEATABLE READ")
+                yield conn
+                return
+            await conn.exec_driver_sql("BEGIN")
+            try:
+                yield conn
+            finally:
+                await conn.exec_driver_sql("ROLLBACK")
+
+    @asynccontextmanager
+    async def write(self, server: Server | None = None) -> AsyncIterator[Connection]:
+        """A transaction that holds the server's lock. Never await Discord inside one."""
+        async with self._writer.begin() as conn:
+            if server and not self.file:
+                await conn.execute(
+                    select(servers.c.id).where(servers.c.id == server.id).with_for_update()
+                )
+            yield conn
+
+    async def close(self) -> None:
+        await self._reader.dispose()
+        await self._writer.dispose()
+
+    def __str__(self) -> str:
+        return str(self.file or self.url.set(drivername="postgresql", query={}))
+
+    def _engine(self, url: URL, **options: Any) -> AsyncEngine:
+        # Parameters are members' text, which must stay out of error messages and logs.
+        return create_async_engine(
+            url, hide_parameters=True, pool_timeout=_LOCK_WAIT_SECONDS, **options
+        )
+
+    def _sqlite_engine(self, **options: Any) -> AsyncEngine:
+        arguments = {"timeout": _LOCK_WAIT_SECONDS, "isolation_level": None}
+        engine = self._engine(self.url, max_overflow=0, connect_args=arguments, **options)
+        event.listen(engine.sync_engine, "connect", _configure_sqlite)
+        return engine
+
+    def _postgres_engine(self, **options: Any) -> AsyncEngine:
+        url = self.url
+        if mode := url.query.get("sslmode"):  # Hosting providers write libpq's name for it.
+            url = url.difference_update_query(["sslmode"]).update_query_dict({"ssl": str(mode)})
+        try:
+            return self._engine(url, max_overflow=5, connect_args={"timeout": 10}, **options)
+        except ModuleNotFoundError:
+            raise Refusal(
+                "PostgreSQL needs an extra: install it with pip install 'wisdom-ledger[postgres]'."
+            ) from None
+
+
+def is_outage(error: BaseException) -> bool:
+    """Whether the database was out of reach, as opposed to being sent a faulty query."""
+    if isinstance(error, OperationalError | InterfaceError | PoolTimeout | ConnectionError):
+        return True
+    if isinstance(error, DBAPIError):
+        return error.connection_invalidated or is_outage(error.orig or Exception())
+    return str(getattr(error, "sqlstate", "")).startswith(_OUTAGE_STATES)
+
+
+def _parse(address: str) -> URL:
+    try:
+        url = make_url(address)
+        url = url.set(drivername=_DRIVERS[url.get_backend_name()])
+    except (ArgumentError, KeyError, ValueError):
+        raise Refusal(
+            "DATABASE_URL must look like sqlite:///path/to/ledger.db or "
+            "postgresql://user:password@host/name."
+        ) from None
+    if url.get_backend_name() == "sqlite" and url.database in (None, "", ":memory:"):
+        raise Refusal("DATABASE_URL must name a file, as in sqlite:///path/to/ledger.db.")
+    return url
+
+
+def _configure_sqlite(connection: Any, _record: object) -> None:
+    cursor = connection.cursor()
+    for pragma in _PRAGMAS:
+        cursor.execute(f"PRAGMA {pragma}")
+    cursor.close()
+
+
+def _begin_immediately(conn: Any) -> None:
+    # A deferred transaction that reads and then writes can lose an update or fail as busy.
+    conn.exec_driver_sql("BEGIN IMMEDIATE")

@@ -1,0 +1,59 @@
+"""A member's unfinished work, kept so that its buttons survive a restart."""
+
+import secrets
+from datetime import datetime, timedelta
+
+from sqlalchemy import delete, insert, select, update
+
+from bot.domain.errors import Refusal
+from bot.domain.servers import Actor
+from bot.store.database import Connection
+from bot.store.tables import drafts
+
+LIFETIME = timedelta(days=7)
+
+
+async def create(
+    conn: Connection, actor: Actor, purpose: str, body: bytes, about_member: int | None = None
+) -> str:
+    token = secrets.token_hex(8)
+    await conn.execute(
+        insert(drafts).values(
+            token=token,
+            server_id=actor.server.id,
+            member_id=actor.member,
+            about_member=about_member,
+            created_at=actor.now,
+            purpose=purpose,
+            body=body,
+        )
+    )
+    return token
+
+
+async def load(conn: Connection, actor: Actor, purpose: str, token: str) -> bytes:
+    """Only the member who began a draft can open it, and only in that server."""
+    body: bytes | None = await conn.scalar(
+        select(drafts.c.body).where(
+            drafts.c.token == token,
+            drafts.c.server_id == actor.server.id,
+            drafts.c.member_id == actor.member,
+            drafts.c.purpose == purpose,
+        )
+    )
+    if body is None:
+        raise Refusal("This card is finished or has expired. Start again from the command.")
+    return body
+
+
+async def save(conn: Connection, token: str, body: bytes) -> None:
+    await conn.execute(update(drafts).where(drafts.c.token == token).values(body=body))
+
+
+async def discard(conn: Connection, actor: Actor, token: str) -> None:
+    mine = (drafts.c.server_id == actor.server.id, drafts.c.member_id == actor.member)
+    await conn.execute(delete(drafts).where(drafts.c.token == token, *mine))
+
+
+async def expire(conn: Connection, now: datetime) -> None:
+    await conn.execute(delete(drafts).where(drafts.c.created_at < now - LIFETIME))

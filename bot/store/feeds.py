@@ -1,0 +1,75 @@
+"""Each server's feeds, and the rotation of its wall."""
+
+import random
+from dataclasses import asdict, fields
+from datetime import datetime
+from typing import Any
+
+from sqlalchemy import Select, bindparam, delete, exists, func, insert, select, update
+
+from bot.domain.posts import Feed, FeedName, Feeds, Problem
+from bot.domain.servers import Server
+from bot.domain.statements import State
+from bot.store.database import Connection
+from bot.store.tables import feeds, key_of, number_of, shown_quotes, statements, within
+
+_OF_SERVER = select(*(feeds.c[field.name] for field in fields(Feed))).where(
+    feeds.c.server_id == bindparam("server")
+)
+_CHANGE = update(feeds).where(
+    feeds.c.server_id == bindparam("server"), feeds.c.name == bindparam("feed")
+)
+
+
+async def load(conn: Connection, server: Server) -> Feeds:
+    found = Feeds()
+    for row in (await conn.execute(_OF_SERVER, {"server": server.id})).mappings():
+        name, problem = FeedName(row["name"]), row["problem"] and Problem(row["problem"])
+        found[name] = Feed(
+            **{**row, "name": name, "days": frozenset(row["days"]), "problem": problem}
+        )
+    return found
+
+
+async def change(conn: Connection, server: Server, name: FeedName, **values: Any) -> None:
+    if "days" in values:
+        values["days"] = sorted(values["days"])
+    if not (await conn.execute(_CHANGE, {"server": server.id, "feed": name, **values})).rowcount:
+        defaults = asdict(Feed(name)) | {"days": sorted(Feed(name).days)}
+        await conn.execute(insert(feeds), {"server_id": server.id, **defaults, **values})
+
+
+async def recheck_notices(conn: Connection, server: Server, now: datetime) -> None:
+    """Have the next sweep look for due predictions, unless notices are off."""
+    running = _CHANGE.where(feeds.c.next_at.is_not(None))
+    await conn.execute(running, {"server": server.id, "feed": FeedName.NOTICES, "next_at": now})
+
+
+def _unshown(server: Server) -> Select[int]:
+    c = statements.c
+    shown = exists().where(shown_quotes.c.statement_key == c.key)
+    return select(c.key).where(c.server_id == server.id, c.state == State.LISTED, c.on_wall, ~shown)
+
+
+async def quotes_remaining(conn: Connection, server: Server) -> int:
+    return await conn.scalar(select(func.count()).select_from(_unshown(server).subquery())) or 0
+
+
+async def pick_daily(conn: Connection, server: Server, last_number: int | None) -> int | None:
+    """A wall quote not yet shown this round, and not the last one shown unless it is alone."""
+    candidates = _unshown(server).order_by(func.random()).limit(2)
+    keys = list(await conn.scalars(candidates))
+    if not keys:
+        await conn.execute(delete(shown_quotes).where(within(shown_quotes.c.statement_key, server)))
+        keys = list(await conn.scalars(candidates))
+    numbers = [number_of(key) for key in keys]
+    fresh = [number for number in numbers if number != last_number] or numbers
+    return random.choice(fresh) if fresh else None
+
+
+async def mark_shown(conn: Connection, server: Server, number: int) -> None:
+    c = statements.c
+    unmarked = select(c.key).where(
+        c.key == key_of(server, number), ~exists().where(shown_quotes.c.statement_key == c.key)
+    )
+    await conn.execute(insert(shown_quotes).from_select(["statement_key"], unmarked))

@@ -1,0 +1,99 @@
+"""Opening a database: create it, or bring it up to this version."""
+
+import asyncio
+import logging
+import sqlite3
+import time
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, closing
+from importlib.resources import files
+from pathlib import Path
+
+from alembic import command
+from alembic.config import Config
+from alembic.runtime.migration import MigrationContext
+from alembic.script import ScriptDirectory
+from sqlalchemy import Connection, func, select
+
+from bot.domain.errors import Refusal
+from bot.store.backup import copy_sqlite
+from bot.store.database import Database
+
+log = logging.getLogger(__name__)
+
+MIGRATIONS = str(files("bot.migrations"))
+_ADVISORY_LOCK = 0x57495344
+_WAL_TRIES = 50
+
+
+@asynccontextmanager
+async def open_database(address: str) -> AsyncIterator[Database]:
+    db = Database(address)
+    try:
+        await migrate(db)
+        yield db
+    finally:
+        await db.close()
+
+
+async def migrate(db: Database) -> None:
+    config = Config()
+    config.set_main_option("script_location", MIGRATIONS.replace("%", "%%"))
+    try:
+        if db.file:
+            await asyncio.to_thread(_prepare_file, db.file)
+        async with db.read() as conn:
+            if not await conn.run_sync(_is_behind, config):
+                return
+        async with db.write() as conn:
+            if not db.file:  # Shards start together, and only one may migrate.
+                await conn.execute(select(func.pg_advisory_xact_lock(_ADVISORY_LOCK)))
+            await conn.run_sync(_upgrade, config, db.file)
+    except Refusal:
+        raise
+    except Exception as error:  # Drivers raise their own types while connecting.
+        lines = str(getattr(error, "orig", None) or error).splitlines()
+        cause = lines[0].rstrip(".") if lines else type(error).__name__
+        raise Refusal(
+            f"The database at {db} cannot be used ({cause}); check DATABASE_URL."
+        ) from error
+
+
+def _prepare_file(file: Path) -> None:
+    file.parent.mkdir(parents=True, exist_ok=True)
+    with closing(sqlite3.connect(file)) as conn:
+        for tries_left in reversed(range(_WAL_TRIES)):
+            try:
+                conn.execute("PRAGMA journal_mode=WAL")
+                return
+            except sqlite3.OperationalError as error:
+                # This pragma ignores the busy timeout when two processes start together.
+                if not tries_left or error.sqlite_errorcode != sqlite3.SQLITE_BUSY:
+                    raise
+                time.sleep(0.1)
+
+
+def _revision(conn: Connection) -> str | None:
+    return MigrationContext.configure(conn).get_current_revision()
+
+
+def _is_behind(conn: Connection, config: Config) -> bool:
+    scripts = ScriptDirectory.from_config(config)
+    current = _revision(conn)
+    if current and current not in {script.revision for script in scripts.walk_revisions()}:
+        raise Refusal(
+            "The database was written by a newer version of Wisdom Ledger; upgrade the program, "
+            "or restore a backup made by this version."
+        )
+    return current != scripts.get_current_head()
+
+
+def _upgrade(conn: Connection, config: Config, file: Path | None) -> None:
+    if not _is_behind(conn, config):
+        return
+    if file and (current := _revision(conn)):
+        copy = file.with_name(f"{file.name}.revision-{current}.bak")
+        copy_sqlite(file, copy)
+        log.info("Backed up the database to %s before migrating", copy)
+    config.attributes["connection"] = conn
+    command.upgrade(config, "head")

@@ -1,0 +1,188 @@
+"""The outbox: one row for each post owed. A claim on a row is a lease that runs out."""
+
+import secrets
+from collections.abc import Collection, Iterable
+from datetime import date, datetime, timedelta
+from typing import Any
+
+from sqlalchemy import Row, bindparam, delete, exists, func, insert, select, union_all, update
+
+from bot.domain.posts import DUE_KINDS, FeedName, Post, PostKind
+from bot.domain.servers import Server
+from bot.domain.statements import Statement
+from bot.store.database import Connection
+from bot.store.statements import by_keys
+from bot.store.tables import feeds, key_of, number_of, post_subjects, posts, servers, statements
+
+_c = posts.c
+_UNSENT = (_c.message_id.is_(None), _c.attempt_at.is_not(None))
+_KEPT_FOR = timedelta(days=30)
+_WITH_WORK = select(servers).where(
+    servers.c.id.in_(
+        union_all(
+            select(feeds.c.server_id).where(feeds.c.next_at <= bindparam("now")),
+            select(_c.server_id).where(_c.attempt_at <= bindparam("now")),
+        )
+    ),
+    servers.c.removed_at.is_(None),
+)
+_NEXT_DUE = (
+    select(_c.id)
+    .where(_c.server_id == bindparam("server"), _c.attempt_at <= bindparam("now"))
+    .order_by(_c.id)
+    .limit(1)
+)
+_CLAIM = (
+    update(posts)
+    .where(_c.id == _NEXT_DUE.scalar_subquery())
+    .values(attempt_at=bindparam("until"), leased=True, claims=_c.claims + 1)
+    .returning(posts)
+)
+_CLAIMS = select(_c.claims).where(_c.id == bindparam("post"))
+_CHANGE_IF_HELD = (
+    update(posts)
+    .where(_c.id == bindparam("post"), _c.claims == bindparam("claim"))
+    .returning(posts)
+)
+
+
+def _post(row: Row[Any]) -> Post:
+    return Post(**{**row._asdict(), "kind": PostKind(row.kind)})
+
+
+async def servers_with_work(conn: Connection, now: datetime) -> list[Server]:
+    return [Server(*row) for row in await conn.execute(_WITH_WORK, {"now": now})]
+
+
+async def has_work(conn: Connection, server: Server, now: datetime) -> bool:
+    return await conn.scalar(_NEXT_DUE, {"server": server.id, "now": now}) is not None
+
+
+async def owe(
+    conn: Connection,
+    server: Server,
+    kind: PostKind,
+    now: datetime,
+    *,
+    about: Iterable[tuple[int, date | None]] = (),
+    details: dict[str, Any] | None = None,
+    expires_at: datetime | None = None,
+    not_before: datetime | None = None,
+) -> None:
+    """Record a post. `about` gives the number and due date of each statement it concerns."""
+    row = {
+        "server_id": server.id,
+        "kind": kind,
+        "nonce": secrets.token_hex(12),
+        "details": details or {},
+        "owed_at": now,
+        "expires_at": expires_at,
+        "attempt_at": not_before or now,
+    }
+    post_id = await conn.scalar(insert(posts).returning(_c.id), row)
+    if subjects := [
+        {"post_id": post_id, "statement_key": key_of(server, number), "due": due}
+        for number, due in about
+    ]:
+        await conn.execute(insert(post_subjects), subjects)
+
+
+async def claim(conn: Connection, server: Server, now: datetime, until: datetime) -> Post | None:
+    row = (await conn.execute(_CLAIM, {"server": server.id, "now": now, "until": until})).first()
+    return _post(row) if row else None
+
+
+async def change(conn: Connection, post: Post, **values: Any) -> Post | None:
+    """Update a claimed post. None means that the lease ran out and another claim took over."""
+    held = {"post": post.id, "claim": post.claims}
+    row = (await conn.execute(_CHANGE_IF_HELD, held | values)).first()
+    return _post(row) if row else None
+
+
+async def holds(conn: Connection, post: Post) -> bool:
+    claims: int | None = await conn.scalar(_CLAIMS, {"post": post.id})
+    return claims == post.claims
+
+
+async def release(conn: Connection, post: Post, retry_at: datetime | None, **values: Any) -> bool:
+    return await change(conn, post, attempt_at=retry_at, leased=False, **values) is not None
+
+
+async def unsent(conn: Connection, server: Server, kinds: Collection[PostKind]) -> list[Post]:
+    query = select(posts).where(_c.server_id == server.id, _c.kind.in_(kinds), *_UNSENT)
+    return [_post(row) for row in await conn.execute(query.order_by(_c.id))]
+
+
+async def last_sent_at(conn: Connection, server: Server, kind: PostKind) -> datetime | None:
+    latest = select(func.max(_c.unsure_until)).where(_c.server_id == server.id, _c.kind == kind)
+    sent_at: datetime | None = await conn.scalar(latest)
+    return sent_at
+
+
+async def drop(conn: Connection, dropped: Iterable[Post]) -> None:
+    if ids := [post.id for post in dropped]:
+        await conn.execute(delete(posts).where(_c.id.in_(ids)))
+
+
+async def postpone_feed(conn: Connection, server: Server, feed: FeedName, until: datetime) -> None:
+    """One failure speaks for the feed's other posts, which need not each be tried."""
+    kinds = [kind for kind in PostKind if kind.feed is feed]
+    waiting = (_c.server_id == server.id, _c.kind.in_(kinds), ~_c.leased, _c.attempt_at < until)
+    await conn.execute(update(posts).where(*waiting, *_UNSENT).values(attempt_at=until))
+
+
+async def is_stalled(conn: Connection, server: Server, now: datetime) -> bool:
+    return bool(await conn.scalar(select(exists().where(*_stalled(server, now)))))
+
+
+async def retry_now(conn: Connection, server: Server, now: datetime) -> None:
+    await conn.execute(update(posts).where(*_stalled(server, now)).values(attempt_at=now))
+
+
+def _stalled(server: Server, now: datetime) -> tuple[Any, ...]:
+    held_back = (_c.kind != PostKind.REVIEW) | (_c.failures > 0)
+    return (_c.server_id == server.id, _c.attempt_at > now, ~_c.leased, held_back)
+
+
+async def redraw(conn: Connection, server: Server, number: int, now: datetime) -> None:
+    """Owe an edit to every notice that shows this statement."""
+    showing = select(post_subjects.c.post_id).where(
+        post_subjects.c.statement_key == key_of(server, number)
+    )
+    notices = (_c.id.in_(showing), _c.kind.in_(DUE_KINDS))
+    # Taking the claim keeps an edit in flight from marking this newer change as shown.
+    await conn.execute(
+        update(posts)
+        .where(*notices, _c.message_id.is_not(None))
+        .values(attempt_at=now, leased=False, claims=_c.claims + 1, failures=0)
+    )
+
+
+async def subject_dues(conn: Connection, post: Post) -> dict[int, date | None]:
+    """The due date that each statement had when the post was planned, soonest first."""
+    s = post_subjects.c
+    query = (
+        select(s.statement_key, s.due).where(s.post_id == post.id).order_by(s.due, s.statement_key)
+    )
+    return {number_of(key): due for key, due in await conn.execute(query)}
+
+
+async def subjects(conn: Connection, server: Server, numbers: Iterable[int]) -> list[Statement]:
+    return await by_keys(conn, [key_of(server, number) for number in numbers])
+
+
+async def owed_count(conn: Connection, server: Server | None = None) -> int:
+    query = select(func.count()).select_from(posts.join(servers)).where(*_UNSENT)
+    scope = _c.server_id == server.id if server else servers.c.removed_at.is_(None)
+    return await conn.scalar(query.where(scope)) or 0
+
+
+async def prune(conn: Connection, now: datetime) -> None:
+    """Forget finished posts, except notices that may yet have a verdict to show."""
+    unresolved = exists().where(
+        post_subjects.c.post_id == _c.id,
+        statements.c.key == post_subjects.c.statement_key,
+        statements.c.verdict.is_(None),
+    )
+    finished = (_c.attempt_at.is_(None), _c.owed_at < now - _KEPT_FOR)
+    await conn.execute(delete(posts).where(*finished, ~unresolved))

@@ -1,0 +1,63 @@
+"""Full-text search. Words are normalised in Python, so both databases match the same rows."""
+
+from typing import Any
+
+from sqlalchemy import (
+    ARRAY,
+    BigInteger,
+    Select,
+    Text,
+    cast,
+    column,
+    func,
+    literal_column,
+    select,
+    table,
+)
+
+from bot.domain.filters import Place
+from bot.domain.servers import Server
+from bot.store.database import Connection, Database
+from bot.store.tables import statements, within
+
+# SQLite's index holds listed statements only, each with a marker word for its place. A search
+# with no other filter is therefore counted and paged without touching the statements table.
+_index = table("statement_words", column("rowid", BigInteger), column("words", Text))
+_MARKERS = {Place.WALL: "§wall", Place.LEDGER: "§ledger", Place.PREDICTIONS: "§ledger"}
+_MERGE = "INSERT INTO statement_words(statement_words, rank) VALUES ('merge', {})"
+_PAGES_AT_ONCE = 500
+
+
+def uses_fts5(conn: Connection) -> bool:
+    return conn.dialect.name == "sqlite"
+
+
+def fts5_keys(server: Server, place: Place, terms: list[str]) -> Select[int]:
+    query = " ".join(f'"{term}"' for term in [*terms, _MARKERS[place]])
+    return select(_index.c.rowid.label("key")).where(
+        literal_column("statement_words").match(query), within(_index.c.rowid, server)
+    )
+
+
+def postgres_condition(terms: list[str]) -> Any:
+    # Must be written as the index has it, with a literal separator.
+    words = func.string_to_array(statements.c.words, literal_column("' '"))
+    return words.bool_op("@>")(cast(terms, ARRAY(Text)))
+
+
+async def scrub(db: Database) -> None:
+    """Make SQLite really forget deleted words, which linger in its index and its log."""
+    if not db.file:
+        return
+    pages = -_PAGES_AT_ONCE  # A negative count starts a full merge; a positive one continues it.
+    while True:
+        async with db.write() as conn:
+            before = (await conn.execute(select(func.total_changes()))).scalar_one()
+            await conn.exec_driver_sql(_MERGE.format(pages))
+            if (await conn.execute(select(func.total_changes()))).scalar_one() - before < 2:
+                break
+        pages = _PAGES_AT_ONCE
+    async with db.read() as conn:
+        await conn.exec_driver_sql("PRAGMA busy_timeout=1000")  # Writers wait while this waits.
+        await conn.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
+        await conn.invalidate()

@@ -1,0 +1,93 @@
+"""Servers: finding them, their settings, and their departure."""
+
+from collections.abc import Collection
+from datetime import datetime
+from typing import Any
+
+from sqlalchemy import and_, bindparam, delete, insert, select, update
+from sqlalchemy.exc import IntegrityError
+
+from bot.domain.servers import Server
+from bot.store.database import Connection, Database
+from bot.store.tables import registrations, servers, speakers, statements
+
+_WITH_MEMBER = (
+    select(servers, speakers.c.name)
+    .outerjoin(
+        speakers,
+        and_(speakers.c.server_id == servers.c.id, speakers.c.member_id == bindparam("member")),
+    )
+    .where(servers.c.guild_id == bindparam("guild"))
+)
+_BY_GUILD = select(servers).where(servers.c.guild_id == bindparam("guild"))
+
+
+async def find(conn: Connection, guild_id: int) -> Server | None:
+    row = (await conn.execute(_BY_GUILD, {"guild": guild_id})).first()
+    return Server(*row) if row else None
+
+
+async def find_with_member(
+    conn: Connection, guild_id: int, member: int
+) -> tuple[Server | None, str | None]:
+    """The server, and the name it has on file for the member if they are a speaker."""
+    row = (await conn.execute(_WITH_MEMBER, {"guild": guild_id, "member": member})).first()
+    if not row:
+        return None, None
+    *columns, name = row
+    return Server(*columns), name
+
+
+async def find_or_create(db: Database, guild_id: int) -> Server:
+    try:
+        async with db.write() as conn:
+            if server := await find(conn, guild_id):
+                return server
+            created = await conn.execute(
+                insert(servers).values(guild_id=guild_id).returning(servers)
+            )
+            return Server(**created.mappings().one())
+    except IntegrityError:  # Another process created it first.
+        async with db.read() as conn:
+            return Server(*(await conn.execute(_BY_GUILD, {"guild": guild_id})).one())
+
+
+async def reload(conn: Connection, server: Server) -> Server:
+    return await find(conn, server.guild_id) or server
+
+
+async def change(conn: Connection, server: Server, **values: Any) -> Server:
+    query = update(servers).where(servers.c.id == server.id).values(values).returning(servers)
+    return Server(**(await conn.execute(query)).mappings().one())
+
+
+async def every(conn: Connection) -> list[Server]:
+    return [Server(*row) for row in await conn.execute(select(servers))]
+
+
+async def mark_removed(conn: Connection, guild_ids: Collection[int], at: datetime | None) -> None:
+    """Record that the bot left these servers or, with None, that it is back."""
+    differs = servers.c.removed_at.is_(None) if at else servers.c.removed_at.is_not(None)
+    for guild_id in guild_ids:
+        await conn.execute(
+            update(servers).where(servers.c.guild_id == guild_id, differs).values(removed_at=at)
+        )
+
+
+async def erase(conn: Connection, server: Server) -> None:
+    # Statements go first, as they refer to speakers, sources and batches.
+    await conn.execute(delete(statements).where(statements.c.server_id == server.id))
+    await conn.execute(delete(servers).where(servers.c.id == server.id))
+
+
+async def registered_digest(conn: Connection, application_id: int) -> str | None:
+    mine = registrations.c.application_id == application_id
+    digest: str | None = await conn.scalar(select(registrations.c.digest).where(mine))
+    return digest
+
+
+async def record_registration(conn: Connection, application_id: int, digest: str) -> None:
+    await conn.execute(
+        delete(registrations).where(registrations.c.application_id == application_id)
+    )
+    await conn.execute(insert(registrations).values(application_id=application_id, digest=digest))

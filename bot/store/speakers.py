@@ -1,0 +1,155 @@
+"""Speakers: a server member, known by id, or anyone else, known by name."""
+
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass
+from typing import Any
+
+from sqlalchemy import Select, delete, exists, func, insert, or_, select, update
+
+from bot.domain.servers import Server
+from bot.domain.statements import State
+from bot.domain.text import mentioned_member, name_key
+from bot.store.database import Connection
+from bot.store.tables import speakers, statements
+
+Person = tuple[str, int | None]
+Identity = int | str
+
+_CHOICES = 25
+_FEW = 100
+_target = speakers.alias("target")
+
+
+@dataclass(frozen=True, slots=True)
+class Speaker:
+    id: int
+    name: str
+    member: int | None
+
+    @property
+    def as_typed(self) -> str:
+        """Option text that finds this speaker."""
+        return f"<@{self.member}>" if self.member else self.name
+
+
+def identity(name: str, member: int | None) -> Identity:
+    return member or name_key(name)
+
+
+def _following_merges(server: Server) -> Select[Any, Any, Any]:
+    return (
+        select(_target.c.id, _target.c.name, _target.c.member_id)
+        .join_from(
+            speakers, _target, _target.c.id == func.coalesce(speakers.c.merged_into, speakers.c.id)
+        )
+        .where(speakers.c.server_id == server.id)
+        .distinct()
+        .order_by(_target.c.id)
+    )
+
+
+def _spoke(condition: Any) -> Any:
+    return exists().where(statements.c.speaker_id == _target.c.id, condition)
+
+
+# Someone named only in pending submissions must not show up anywhere.
+_IS_PUBLIC = or_(
+    _spoke(statements.c.state == State.LISTED),
+    _spoke((statements.c.state == State.WITHDRAWN) & statements.c.listed_at.is_not(None)),
+)
+
+
+async def _fetch(conn: Connection, query: Select[Any, Any, Any]) -> list[Speaker]:
+    return [Speaker(*row) for row in await conn.execute(query)]
+
+
+async def get(conn: Connection, server: Server, speaker_id: int) -> Speaker | None:
+    found = await _fetch(
+        conn, _following_merges(server).where(speakers.c.id == speaker_id, _IS_PUBLIC)
+    )
+    return found[0] if found else None
+
+
+async def matching(
+    conn: Connection, server: Server, typed: str, *, hidden_too: bool = False
+) -> list[Speaker]:
+    """Those with exactly this name or mention; failing that, those whose name contains it."""
+    query = _following_merges(server) if hidden_too else _following_merges(server).where(_IS_PUBLIC)
+    if member := mentioned_member(typed):
+        return await _fetch(conn, query.where(speakers.c.member_id == member))
+    key = name_key(typed)
+    if exact := await _fetch(conn, query.where(speakers.c.name_key == key)):
+        return exact
+    part = speakers.c.name_key.contains(key.removeprefix("@"), autoescape=True)
+    return await _fetch(conn, query.where(part).limit(_FEW * 10))
+
+
+async def suggestions(conn: Connection, server: Server, typed: str) -> list[Speaker]:
+    part = speakers.c.name_key.contains(name_key(typed).removeprefix("@"), autoescape=True)
+    query = _following_merges(server).where(part, _spoke(statements.c.state == State.LISTED))
+    return sorted(await _fetch(conn, query.limit(_CHOICES)), key=lambda one: name_key(one.name))
+
+
+async def known(
+    conn: Connection, server: Server, identities: Collection[Identity] | None = None
+) -> dict[Identity, Speaker]:
+    """The speakers on file for these identities, or all of them, with merges followed."""
+    query = _following_merges(server).add_columns(speakers.c.member_id, speakers.c.name_key)
+    if identities is not None and len(identities) <= _FEW:
+        members = [one for one in identities if isinstance(one, int)]
+        names = [one for one in identities if isinstance(one, str)]
+        query = query.where(or_(speakers.c.member_id.in_(members), speakers.c.name_key.in_(names)))
+    return {row[3] or row[4]: Speaker(*row[:3]) for row in await conn.execute(query)}
+
+
+async def ensure(conn: Connection, server: Server, people: Iterable[Person]) -> dict[Person, int]:
+    """Each person's speaker id, adding those who are new."""
+    identities = {person: identity(*person) for person in dict.fromkeys(people)}
+    if not identities:
+        return {}
+    on_file = await known(conn, server, set(identities.values()))
+    ids = {one: speaker.id for one, speaker in on_file.items()}
+    new: dict[Identity, dict[str, Any]] = {}
+    for (name, member), one in identities.items():
+        if one not in ids and one not in new:
+            row = {"name": name, "name_key": name_key(name), "member_id": member}
+            new[one] = {"server_id": server.id, **row}
+    if new:
+        add = insert(speakers).returning(speakers.c.id, speakers.c.member_id, speakers.c.name_key)
+        ids |= {row[1] or row[2]: row[0] for row in await conn.execute(add, list(new.values()))}
+    return {person: ids[one] for person, one in identities.items()}
+
+
+async def rename_member(conn: Connection, server: Server, member: int, name: str) -> None:
+    await conn.execute(
+        update(speakers)
+        .where(speakers.c.server_id == server.id, speakers.c.member_id == member)
+        .values(name=name, name_key=name_key(name))
+    )
+
+
+async def redirect(conn: Connection, old: int, into: int) -> None:
+    """Make a spelling, and any already merged into it, lead to another speaker."""
+    affected = or_(speakers.c.id == old, speakers.c.merged_into == old)
+    await conn.execute(update(speakers).where(affected).values(merged_into=into))
+
+
+async def aliases(conn: Connection, server: Server) -> list[tuple[Person, Person]]:
+    """Each merged spelling with the speaker it leads to."""
+    query = (
+        select(speakers.c.name, speakers.c.member_id, _target.c.name, _target.c.member_id)
+        .join_from(speakers, _target, _target.c.id == speakers.c.merged_into)
+        .where(speakers.c.server_id == server.id)
+    )
+    pairs = [((row[0], row[1]), (row[2], row[3])) for row in await conn.execute(query)]
+    return sorted(pairs, key=str)
+
+
+async def drop_unused(conn: Connection, server: Server) -> None:
+    await conn.execute(
+        delete(speakers).where(
+            speakers.c.server_id == server.id,
+            speakers.c.merged_into.is_(None),
+            ~exists().where(statements.c.speaker_id == speakers.c.id),
+        )
+    )
