@@ -1,0 +1,1 @@
+"""Transcript to segments; quote and segments to a finding."""

@@ -1,0 +1,72 @@
+"""The English that the checks know: fillers, negations and contractions."""
+
+
+def _set(words: str) -> frozenset[str]:
+    return frozenset(words.split())
+
+
+HESITATIONS = _set("um umm uh uhh uhm er erm ah eh hm hmm mm mmm mhm yeah")
+ARTICLES = _set("a an the")
+SUBJECTS = _set("i you we they")
+
+# A filler's words carry meaning next to these, unless a comma sets the filler apart.
+LIKE_MEANS_AFTER = SUBJECTS | _set(
+    "not never would do does did to really people who nothing anything something more much less "
+    "look looks looked looking seem seems seemed feel feels felt sound sounds sounded act acts"
+)
+SO_MEANS_AFTER = _set("not think thought hope say said do did does doing even or if believe guess")
+SO_MEANS_BEFORE = _set("many much few little far called long")
+A_MEANS_BEFORE = _set("few little")
+KNOW_MEANS_AFTER = _set("do did not if as what than when once unless until all everything how")
+KNOW_MEANS_BEFORE = _set("that what how why who where nothing about him her them me")
+MEAN_MEANS_AFTER = _set("what do if not")
+MEAN_MEANS_BEFORE = _set("to that what business")
+
+NEGATIONS = _set(
+    "not no never nobody none nothing nowhere neither nor without hardly barely scarcely rarely "
+    "seldom non doubt deny "
+    # A cut just after one of these reverses a quote in other common languages too.
+    "nicht kein keine nie ne pas jamais nunca não niet не нет 不 没 未"
+)
+# A negation does not reach past these.
+CLAUSE_OPENERS = _set("but because although however whereas")
+
+WHOLE_CONTRACTIONS = {
+    "can't": "can not",
+    "cannot": "can not",
+    "won't": "will not",
+    "shan't": "shall not",
+    "let's": "let us",
+    "gonna": "going to",
+    "wanna": "want to",
+    "gotta": "got to",
+    "kinda": "kind of",
+    "sorta": "sort of",
+    "dunno": "do not know",
+    "y'know": "you know",
+    "ok": "okay",
+    "alright": "all right",
+    "cuz": "because",
+    "cant": "can not",
+    "wont": "will not",
+    "im": "i am",
+    "ive": "i have",
+    "youre": "you are",
+    "theyre": "they are",
+} | {
+    f"{verb}nt": f"{verb} not"
+    for verb in _set("do does did is are was were has have had would could should")
+}
+ENDINGS = {
+    "n't": "not",
+    "'re": "are",
+    "'ve": "have",
+    "'ll": "will",
+    "'m": "am",
+    "'s": "'s",
+    "'d": "'d",
+}
+# Endings that stand for more than one word.
+READINGS = {"'s": ("is", "has"), "'d": ("would", "had")}
+SYMBOLS = {"%": "percent", "&": "and", "+": "plus", "−": "minus", "°": "degrees"}
+CURRENCIES = {"$": "dollar", "€": "euro", "£": "pound"}
