@@ -1,0 +1,56 @@
+"""What every reader yields, and the limits that all of them obey."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from bot.domain.files import MEGABYTE
+from bot.domain.scores import Forecast
+from bot.domain.statements import Change, Statement
+from bot.domain.transcripts import TranscribedSource
+
+LARGEST_FILE = 100 * MEGABYTE
+LARGEST_UNPACKED = 200 * MEGABYTE
+MOST_ROWS = 200_000
+DEEPEST_NESTING = 20
+# Leaves room to count on from any number that a file brings.
+LARGEST_KEPT_NUMBER = 10**9
+
+Person = tuple[str, int | None]
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    """A statement from a file. A number other than 0 is one that it would like to keep."""
+
+    row: str
+    statement: Statement
+    history: Sequence[Change] = ()
+    forecasts: Sequence[Forecast] = ()
+    # From our own export, with its checks on record: nobody needs to vouch for it again.
+    complete: bool = False
+    private: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Skip:
+    row: str
+    reason: str
+
+
+@dataclass(frozen=True, slots=True)
+class Remark:
+    """Something that the person importing should know about the file as a whole."""
+
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Belongings:
+    """What our own export holds besides statements."""
+
+    transcripts: list[TranscribedSource] = field(default_factory=list)
+    aliases: list[tuple[Person, Person]] = field(default_factory=list)
+    opted_out: list[int] = field(default_factory=list)
+
+
+Item = Entry | Skip | Remark | Belongings

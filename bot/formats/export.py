@@ -1,0 +1,103 @@
+"""Our own files: lossless JSON, and CSV for spreadsheets."""
+
+import csv
+import json
+from collections.abc import Iterable, Sequence
+from enum import StrEnum
+from io import StringIO
+from typing import Any
+
+from pydantic_core import to_jsonable_python
+
+from bot.domain.scores import Forecast
+from bot.domain.statements import Change, Statement
+from bot.formats.cells import FORMULA
+from bot.formats.entries import Belongings
+
+FORMAT_NAME = "wisdom-ledger"
+FORMAT_VERSION = 1
+
+_ALWAYS = ("id", "quote", "speaker", "headline", "kind", "certainty", "debate", "due")
+_CHECKS = ("quotation_basis", "attribution_basis")
+# Discord ids are strings, as in Discord's own JSON: JavaScript would round them.
+_MEMBER_FIELDS = ("speaker_member", "vouched_by", "submitted_by", "resolved_by")
+CSV_COLUMNS = (
+    *_ALWAYS,
+    *("verdict", "evidence", "source", "source_link", "source_date", "link", "said", "at_seconds"),
+    *("note", "on_wall", "in_ledger", "state", "model_labelled", "speaker_member", "created_at"),
+)
+
+Exported = tuple[Statement, Sequence[Change], Sequence[Forecast]]
+
+
+class ExportFormat(StrEnum):
+    JSON = "json"
+    CSV = "csv"
+
+
+def as_record(statement: Statement) -> dict[str, Any]:
+    values: dict[str, Any] = to_jsonable_python(statement)
+    del values["speaker_id"]
+    values = {"id": values.pop("number")} | values
+    for name in _MEMBER_FIELDS:
+        values[name] = values[name] and str(values[name])
+    return {
+        name: value
+        for name, value in values.items()
+        if value is not None or name in _ALWAYS + _CHECKS
+    }
+
+
+def json_opening() -> str:
+    return f'{{"format": "{FORMAT_NAME}/{FORMAT_VERSION}",\n"statements": [\n'
+
+
+def json_rows(batch: Iterable[Exported], *, first: bool) -> str:
+    """One statement to a line."""
+    lines = []
+    for statement, history, forecasts in batch:
+        record = as_record(statement)
+        if history:
+            record["history"] = [
+                to_jsonable_python(one) | {"by": one.by and str(one.by)} for one in history
+            ]
+        if forecasts:
+            record["forecasts"] = [
+                to_jsonable_python(one) | {"member": str(one.member)} for one in forecasts
+            ]
+        lines.append(json.dumps(record, ensure_ascii=False))
+    return ("" if first else ",\n") + ",\n".join(lines)
+
+
+def json_closing(belongings: Belongings) -> str:
+    rest = {
+        "transcripts": to_jsonable_python(belongings.transcripts),
+        "aliases": [
+            [[name, member and str(member)] for name, member in pair] for pair in belongings.aliases
+        ],
+        "opted_out": list(map(str, belongings.opted_out)),
+    }
+    members = (f'"{name}": {json.dumps(value, ensure_ascii=False)}' for name, value in rest.items())
+    return "\n],\n" + ",\n".join(members) + "}\n"
+
+
+def csv_opening() -> str:
+    # Without the byte-order mark, Excel reads UTF-8 as Windows-1252.
+    return "\ufeff" + ",".join(CSV_COLUMNS) + "\r\n"
+
+
+def csv_rows(batch: Iterable[Exported]) -> str:
+    text = StringIO()
+    writer = csv.writer(text)
+    for statement, _, _ in batch:
+        record = as_record(statement)
+        # A bare id would be rounded to 15 digits.
+        record["speaker_member"] = statement.speaker_member and f"<@{statement.speaker_member}>"
+        writer.writerow(_cell(record.get(name)) for name in CSV_COLUMNS)
+    return text.getvalue()
+
+
+def _cell(value: object) -> object:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return f"'{value}" if isinstance(value, str) and FORMULA.match(value) else value

@@ -1,0 +1,80 @@
+"""Any file that people bring, recognised by its content, as checked entries."""
+
+import pkgutil
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field, replace
+from datetime import date
+from importlib import import_module
+from typing import Protocol, cast
+
+from bot.domain.errors import Refusal
+from bot.domain.statements import validated
+from bot.formats import readers
+from bot.formats.entries import Belongings, Entry, Item, Remark, Skip
+from bot.formats.upload import Upload, check_rows
+
+
+class Reader(Protocol):
+    """What a module in `readers` provides."""
+
+    NAME: str
+    # Readers are asked in this order, so a special case goes before the general one.
+    ORDER: int
+
+    def recognises(self, upload: Upload) -> bool: ...
+
+    def read(self, upload: Upload, today: date) -> Iterator[Item]: ...
+
+
+READERS = sorted(
+    (
+        cast(Reader, import_module(f"{readers.__name__}.{module.name}"))
+        for module in pkgutil.iter_modules(readers.__path__)
+    ),
+    key=lambda reader: reader.ORDER,
+)
+
+
+@dataclass(slots=True)
+class Reading:
+    format: str
+    entries: list[Entry] = field(default_factory=list)
+    skips: list[Skip] = field(default_factory=list)
+    remarks: list[str] = field(default_factory=list)
+    belongings: Belongings = field(default_factory=Belongings)
+
+
+def read_file(
+    data: bytes, today: date, count: Callable[[int], None] = lambda rows: None
+) -> Reading:
+    """`count` is told how many rows have been read so far."""
+    upload = Upload(data)
+    if not upload.is_workbook and not upload.text.strip():
+        raise Refusal("The file is empty. Choose the file that holds the quotes.")
+    if not (reader := next((one for one in READERS if one.recognises(upload)), None)):
+        raise Refusal(
+            "I don't recognise this file. Give CSV, xlsx, JSON, YAML, fortune, or text with one "
+            "quote a line."
+        )
+    reading = Reading(reader.NAME)
+    for rows, item in enumerate(reader.read(upload, today)):
+        match item:
+            case Entry():
+                try:
+                    tidy = validated(item.statement)
+                    reading.entries.append(
+                        item if tidy is item.statement else replace(item, statement=tidy)
+                    )
+                except Refusal as refusal:
+                    reading.skips.append(Skip(item.row, str(refusal)))
+            case Skip():
+                reading.skips.append(item)
+            case Remark():
+                reading.remarks.append(item.text)
+            case Belongings():
+                reading.belongings = item
+        if rows % 1000 == 0:
+            count(rows)
+            check_rows(rows - len(reading.remarks))
+    check_rows(len(reading.entries) + len(reading.skips))
+    return reading

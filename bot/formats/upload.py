@@ -1,0 +1,87 @@
+"""A file's content, in each of the forms that readers ask for, worked out once."""
+
+import gzip
+import re
+import zlib
+from functools import cached_property
+from io import BytesIO
+from typing import Any
+
+from bot.domain.errors import Refusal
+from bot.domain.files import MEGABYTE, check_size, decode, parse_json
+from bot.formats import tables
+from bot.formats.entries import DEEPEST_NESTING, LARGEST_FILE, LARGEST_UNPACKED, MOST_ROWS
+
+_JSON = re.compile(r'\s*(\{\s*["}]|\[\s*[\[{"\]])')
+_JSON_LINES = re.compile(r"^\{.*\}[ \t]*\n\s*^\{", re.MULTILINE)
+
+
+class Upload:
+    def __init__(self, data: bytes) -> None:
+        check_size(len(data), LARGEST_FILE)
+        self.data = _unzipped(data) if data.startswith(b"\x1f\x8b") else data
+        self.is_workbook = self.data.startswith(b"PK\x03\x04")
+
+    @cached_property
+    def text(self) -> str:
+        """Empty for a workbook."""
+        if self.data.startswith(b"\xd0\xcf\x11\xe0"):
+            raise Refusal(
+                "This is an old or password-protected Office file. Save it as plain .xlsx or CSV."
+            )
+        return "" if self.is_workbook else decode(self.data)
+
+    @cached_property
+    def is_json_lines(self) -> bool:
+        return self.text.lstrip().startswith("{") and bool(_JSON_LINES.search(self.text, 0, 50_000))
+
+    @cached_property
+    def json(self) -> Any:
+        """None unless the whole file is one JSON value."""
+        if self.is_json_lines or not _JSON.match(self.text):
+            return None
+        document = parse_json(self.text)
+        check_nesting(document)
+        return document
+
+    @cached_property
+    def tables(self) -> list[tables.Table]:
+        return tables.from_workbook(self.data) if self.is_workbook else tables.from_text(self.text)
+
+
+def check_nesting(document: Any) -> None:
+    level = [document]
+    for _ in range(DEEPEST_NESTING):
+        level = [
+            child
+            for value in level
+            if isinstance(value, dict | list)
+            for child in (value.values() if isinstance(value, dict) else value)
+            if isinstance(child, dict | list)
+        ]
+    if level:
+        raise too_deep()
+
+
+def too_deep() -> Refusal:
+    return Refusal(
+        f"The file is nested more than {DEEPEST_NESTING} levels deep. Export it as a flat list."
+    )
+
+
+def check_rows(count: int) -> None:
+    if count > MOST_ROWS:
+        raise tables.too_many_rows()
+
+
+def _unzipped(data: bytes) -> bytes:
+    try:
+        unpacked = gzip.GzipFile(fileobj=BytesIO(data)).read(LARGEST_UNPACKED + 1)
+    except (OSError, EOFError, zlib.error):
+        raise Refusal("The compressed file is damaged. Download or export it again.") from None
+    if len(unpacked) > LARGEST_UNPACKED:
+        raise Refusal(
+            f"The file unpacks to more than {LARGEST_UNPACKED // MEGABYTE} MB. Split it into "
+            "smaller files."
+        )
+    return unpacked
