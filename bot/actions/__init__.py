@@ -1,0 +1,1 @@
+"""Work of several steps that commands and the command line share."""

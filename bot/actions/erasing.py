@@ -1,0 +1,51 @@
+"""Deleting data for good: a member's, a server's, and what has simply grown old."""
+
+from collections.abc import Callable
+from datetime import datetime, timedelta
+
+from bot.domain.servers import Server
+from bot.store import drafts, posts, privacy, search, servers, speakers, statements
+from bot.store.database import Database
+
+KEPT_AFTER_REMOVAL = timedelta(days=30)
+
+
+async def forget_member(db: Database, server: Server, member: int, now: datetime) -> int:
+    """Returns how many statements were deleted."""
+    async with db.write(server) as conn:
+        for speaker in await speakers.matching(conn, server, f"<@{member}>", hidden_too=True):
+            for statement in await statements.of_speaker(conn, speaker.id):
+                if statement.due:
+                    await posts.redraw(conn, server, statement.number, now)
+        deleted = await privacy.forget(conn, server, member)
+    await search.scrub(db)
+    return deleted
+
+
+async def erase_server(db: Database, server: Server) -> None:
+    async with db.write(server) as conn:
+        await servers.erase(conn, server)
+    await search.scrub(db)
+
+
+async def tidy(db: Database, now: datetime, is_ours: Callable[[int], bool]) -> None:
+    """Erase our servers that removed the bot long enough ago, and old drafts and posts."""
+    async with db.read() as conn:
+        left = [
+            one
+            for one in await servers.every(conn)
+            if _is_lapsed(one, now) and is_ours(one.guild_id)
+        ]
+    for server in left:
+        async with db.write(server) as conn:
+            if _is_lapsed(await servers.reload(conn, server), now):
+                await servers.erase(conn, server)
+    async with db.write() as conn:
+        await drafts.expire(conn, now)
+        await posts.prune(conn, now)
+    if left:
+        await search.scrub(db)
+
+
+def _is_lapsed(server: Server, now: datetime) -> bool:
+    return server.removed_at is not None and now - server.removed_at >= KEPT_AFTER_REMOVAL

@@ -1,0 +1,135 @@
+"""The `wisdom-ledger` program. Each command imports only what it needs, to start quickly."""
+
+import argparse
+import asyncio
+import os
+import sys
+from pathlib import Path
+
+from bot.domain.errors import Refusal
+from bot.domain.text import LARGEST_ID
+from bot.settings import BadSetting, Settings
+
+# `check` exits with 1 for a quote that does not pass, so errors have their own codes.
+EXIT_REFUSED = 2
+EXIT_BAD_SETTING = 78
+EXIT_INTERRUPTED = 130
+
+
+def main() -> None:
+    arguments = _parser().parse_args()
+    for stream in (
+        sys.stdout,
+        sys.stderr,
+    ):  # A quote must not crash a terminal that cannot show it.
+        stream.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
+    try:
+        sys.exit(_dispatch(arguments))
+    except Refusal as refusal:
+        print(refusal, file=sys.stderr)
+        sys.exit(EXIT_BAD_SETTING if isinstance(refusal, BadSetting) else EXIT_REFUSED)
+    except KeyboardInterrupt:
+        sys.exit(EXIT_INTERRUPTED)
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(EXIT_REFUSED)
+
+
+def _dispatch(arguments: argparse.Namespace) -> int:
+    match arguments.command:
+        case "check":
+            from bot.terminal.check import check_command
+
+            return check_command(
+                arguments.transcript,
+                arguments.quote,
+                arguments.quotes,
+                arguments.speaker,
+                arguments.json,
+            )
+        case "run":
+            from bot import logs, run
+
+            settings = Settings.load()
+            logs.configure(settings.token)
+            asyncio.run(run.until_stopped(run.run(settings)))
+        case "demo":
+            _demo(arguments.port, not arguments.no_browser)
+        case _:
+            from bot.terminal import data
+
+            asyncio.run(data.COMMANDS[arguments.command](Settings.load(), arguments))
+    return 0
+
+
+def _demo(port: int | None, open_browser: bool) -> None:
+    try:
+        from bot.demo import demo
+    except ModuleNotFoundError:
+        raise Refusal(
+            "The demo needs an extra: in the project's folder, run pip install '.[demo]'."
+        ) from None
+    from bot.run import until_stopped
+
+    try:
+        asyncio.run(until_stopped(demo(port, open_browser=open_browser)))
+    except OSError:
+        raise Refusal("The demo could not open its port; choose another with --port.") from None
+
+
+def _server_id(text: str) -> int:
+    if not (text.isdecimal() and 0 < int(text) <= LARGEST_ID):
+        raise argparse.ArgumentTypeError("give the number from Copy Server ID in Discord")
+    return int(text)
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="wisdom-ledger",
+        description=(
+            "A Discord bot that keeps what was said, and comes back to ask whether it held up."
+        ),
+        epilog="Settings come from the environment or a .env file: DISCORD_TOKEN and DATABASE_URL.",
+    )
+    commands = parser.add_subparsers(dest="command", required=True)
+    commands.add_parser("run", help="run the bot")
+
+    demo = commands.add_parser("demo", help="try the bot in a browser, with no token or network")
+    demo.add_argument("--port", type=int, help="a fixed port on 127.0.0.1")
+    demo.add_argument(
+        "--no-browser", action="store_true", help="print the address without opening it"
+    )
+
+    check = commands.add_parser(
+        "check", help="check quotes against a transcript; exits 0 only on a pass"
+    )
+    check.add_argument("transcript", type=Path)
+    what = check.add_mutually_exclusive_group(required=True)
+    what.add_argument("--quote", metavar="TEXT")
+    what.add_argument(
+        "--quotes", type=Path, metavar="FILE", help="JSON Lines of quote and, optionally, speaker"
+    )
+    check.add_argument("--speaker", metavar="NAME")
+    check.add_argument("--json", action="store_true", help="print one JSON line for each quote")
+
+    bring = commands.add_parser("import", help="import a file of quotes into a server")
+    bring.add_argument("file", type=Path)
+    bring.add_argument("--server", type=_server_id, required=True, metavar="ID")
+    bring.add_argument("--dry-run", action="store_true", help="print the report and write nothing")
+    bring.add_argument("--review", action="store_true", help="send to review instead of listing")
+    bring.add_argument(
+        "--include-private", action="store_true", help="take Fatebook's private questions too"
+    )
+
+    export = commands.add_parser("export", help="write a server's data to standard output")
+    export.add_argument("--server", type=_server_id, required=True, metavar="ID")
+    export.add_argument("--format", choices=["json", "csv"], default="json")
+
+    backup = commands.add_parser("backup", help="copy the SQLite database, even while the bot runs")
+    backup.add_argument("file", type=Path)
+
+    move = commands.add_parser(
+        "move", help="copy the whole SQLite installation into an empty PostgreSQL database"
+    )
+    move.add_argument("url", metavar="POSTGRESQL_URL")
+    return parser

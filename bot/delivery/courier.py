@@ -1,0 +1,129 @@
+"""The sweep: find the servers that are owed something, and serve each in a task of its own."""
+
+import asyncio
+import logging
+from collections.abc import Callable
+from datetime import datetime, timedelta
+
+import discord
+from aiolimiter import AsyncLimiter
+
+from bot.delivery import planner
+from bot.delivery.sender import LEASE, Attempt
+from bot.domain.clock import Clock
+from bot.domain.servers import Server
+from bot.store import feeds, posts, servers
+from bot.store.database import Database
+
+log = logging.getLogger(__name__)
+
+SWEEP_SECONDS = 10
+_SECONDS_TO_FINISH = 10
+
+
+class Courier:
+    def __init__(
+        self,
+        client: discord.Client,
+        db: Database,
+        clock: Clock,
+        *,
+        is_ours: Callable[[int], bool],
+        on_delivery: Callable[[timedelta], None],
+        posts_per_second: float | None,
+    ) -> None:
+        self._client, self._db, self._clock = client, db, clock
+        self._is_ours, self._on_delivery = is_ours, on_delivery
+        # Posts wait for their turn before they are claimed, so no lease runs out in a queue.
+        self._limiter = AsyncLimiter(2, 2 / posts_per_second) if posts_per_second else None
+        self._tasks: dict[int, asyncio.Task[None]] = {}
+        self._busy: set[int] = set()
+        self._woken: set[int] = set()
+        self._stopping = False
+        self.last_sweep: datetime | None = None
+        self.attempts = 0
+
+    async def sweep(self) -> None:
+        """Starts the work and returns, so a slow server cannot hold up the next sweep."""
+        now = self._clock()
+        async with self._db.read() as conn:
+            owed = await posts.servers_with_work(conn, now)
+        for server in owed:
+            if self._is_ours(server.guild_id) and server.id not in self._tasks:
+                self.wake(server)
+        self.last_sweep = now
+
+    def wake(self, server: Server) -> None:
+        """Serve this server now rather than at the next sweep."""
+        self._woken.add(server.id)
+        if server.id not in self._tasks and not self._stopping:
+            self._tasks[server.id] = asyncio.create_task(self._serve(server))
+
+    async def retry(self, guild_id: int) -> None:
+        """Channels or permissions changed, which may have mended something."""
+        async with self._db.read() as conn:
+            server = await servers.find(conn, guild_id)
+            if not (server and await posts.is_stalled(conn, server, self._clock())):
+                return
+        async with self._db.write(server) as conn:
+            await posts.retry_now(conn, server, self._clock())
+
+    async def drain(self) -> None:
+        while self._tasks:
+            await asyncio.wait(list(self._tasks.values()))
+
+    async def stop(self) -> None:
+        """Let sends in flight finish. Whatever does not is picked up after its lease."""
+        self._stopping = True
+        if busy := [self._tasks[server_id] for server_id in self._busy]:
+            await asyncio.wait(busy, timeout=_SECONDS_TO_FINISH)
+        tasks = list(self._tasks.values())
+        for task in tasks:
+            task.cancel()
+        await asyncio.gather(*tasks, return_exceptions=True)
+
+    async def _pace(self) -> None:
+        if self._limiter:
+            await self._limiter.acquire()
+
+    async def _serve(self, server: Server) -> None:
+        try:
+            while server.id in self._woken and (guild := self._available(server)):
+                await self._pace()
+                if self._stopping:
+                    return
+                self._woken.discard(server.id)
+                self._busy.add(server.id)
+                await self._send_one(guild, server)
+                self._busy.discard(server.id)
+        except Exception:
+            log.exception(
+                "Delivery to server %s was interrupted and will be tried again", server.guild_id
+            )
+        finally:
+            self._busy.discard(server.id)
+            self._woken.discard(server.id)
+            del self._tasks[server.id]
+
+    def _available(self, server: Server) -> discord.Guild | None:
+        """None for a server in an outage, which is simply waited for."""
+        guild = self._client.get_guild(server.guild_id)
+        return guild if guild and not guild.unavailable and guild.me else None
+
+    async def _send_one(self, guild: discord.Guild, server: Server) -> None:
+        async with self._db.write(server) as conn:
+            now = self._clock()
+            server = await servers.reload(conn, server)
+            settings = await feeds.load(conn, server)
+            await planner.plan(conn, server, settings, now)
+            post = await posts.claim(conn, server, now, now + LEASE)
+        if not post:
+            return
+        if await Attempt(
+            self._client, self._db, self._clock, self._pace, guild, server, post, settings
+        ).run():
+            self._on_delivery(self._clock() - post.owed_at)
+        self.attempts += 1
+        async with self._db.read() as conn:
+            if await posts.has_work(conn, server, self._clock()):
+                self._woken.add(server.id)

@@ -1,0 +1,101 @@
+"""Recording how an attempt ended. Each function runs in its caller's transaction."""
+
+from datetime import datetime, timedelta
+
+from bot.domain.posts import DUE_KINDS, FeedName, Post, PostKind, Problem
+from bot.domain.servers import Server
+from bot.store import announcements, feeds, posts
+from bot.store.database import Connection
+
+_ALERT_LIFETIME = timedelta(days=30)
+# Discord's brief failures are not worth an admin's attention; this many in a row are.
+_QUIET_FAILURES = 8
+
+
+async def delivered(
+    conn: Connection, server: Server, post: Post, message_id: int, now: datetime, *, redraw: bool
+) -> bool:
+    """False if another claim has taken the post over; that one will find the message."""
+    if not await posts.release(
+        conn, post, now if redraw else None, message_id=message_id, failures=0
+    ):
+        return False
+    await _count_as_posted(conn, server, post, now)
+    if post.kind.feed:
+        await feeds.change(
+            conn, server, post.kind.feed, last_success_at=post.unsure_until, alerted=False
+        )
+    return True
+
+
+async def given_up(conn: Connection, server: Server, post: Post, now: datetime) -> None:
+    """The message may be there, and there is no way to look. Silence beats posting twice."""
+    if await posts.release(conn, post, None):
+        await _count_as_posted(conn, server, post, now)
+        await report(
+            conn, server, post.kind.feed, Problem.UNCONFIRMED, post.channel_id, now, alert=True
+        )
+
+
+async def failed(
+    conn: Connection,
+    server: Server,
+    post: Post,
+    problem: Problem,
+    channel_id: int | None,
+    now: datetime,
+    retry_at: datetime,
+) -> None:
+    if not await posts.release(conn, post, retry_at, failures=post.failures + 1):
+        return
+    if post.kind.feed and not post.message_id:
+        await posts.postpone_feed(conn, server, post.kind.feed, retry_at)
+        alert = problem is not Problem.UNREACHABLE or post.failures >= _QUIET_FAILURES
+        await report(conn, server, post.kind.feed, problem, channel_id, now, alert=alert)
+
+
+async def report(
+    conn: Connection,
+    server: Server,
+    name: FeedName | None,
+    problem: Problem,
+    channel_id: int | None,
+    now: datetime,
+    *,
+    alert: bool,
+) -> None:
+    """Keep the problem for /setup status, and owe the admins one alert for each cause."""
+    if name is None:
+        return
+    settings = await feeds.load(conn, server)
+    told = any(
+        feed.alerted
+        and (feed.name is name or (feed.problem, feed.problem_channel_id) == (problem, channel_id))
+        for feed in settings.values()
+    )
+    await feeds.change(
+        conn,
+        server,
+        name,
+        problem=problem,
+        problem_channel_id=channel_id,
+        problem_at=now,
+        alerted=alert or settings[name].alerted,
+    )
+    if alert and not told:
+        await posts.owe(
+            conn,
+            server,
+            PostKind.ALERT,
+            now,
+            details={"feed": name},
+            expires_at=now + _ALERT_LIFETIME,
+        )
+
+
+async def _count_as_posted(conn: Connection, server: Server, post: Post, now: datetime) -> None:
+    if post.kind is PostKind.DAILY:
+        await feeds.mark_shown(conn, server, post.details["number"])
+        await feeds.change(conn, server, FeedName.DAILY, last_number=post.details["number"])
+    elif post.kind in DUE_KINDS:
+        await announcements.record(conn, post, server.date_at(post.unsure_until or now))

@@ -1,0 +1,99 @@
+"""`wisdom-ledger demo`: the real bot and scheduler, in simcord's imitation of Discord."""
+
+import asyncio
+import webbrowser
+from contextlib import suppress
+from datetime import timedelta
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import discord
+import simcord
+
+from bot.actions import configure, starter, submit
+from bot.client import WisdomLedger
+from bot.domain.clock import utc_now
+from bot.domain.posts import FeedName
+from bot.domain.servers import Actor, Rank
+from bot.domain.statements import Statement
+from bot.settings import Settings
+from bot.store.migrate import open_database
+
+_REFRESH_SECONDS = 1
+
+
+async def demo(port: int | None, *, open_browser: bool) -> None:
+    with TemporaryDirectory(prefix="wisdom-ledger-demo-") as folder:
+        settings = Settings(
+            f"sqlite:///{Path(folder) / 'demo.db'}", message_content=True, shard_count=1
+        )
+        async with open_database(settings.database_url) as db:
+            bot = WisdomLedger(settings, db, utc_now, paced=False)
+            async with simcord.run(bot, check_errors=False, settle_timeout=60) as env:
+                try:
+                    await _show(env, bot, port, open_browser)
+                finally:
+                    await bot.stop_schedule()
+
+
+async def _show(env: Any, bot: WisdomLedger, port: int | None, open_browser: bool) -> None:
+    await env.advance_time(max((utc_now() - env.now()).total_seconds(), 0))
+    guild = env.create_guild("Demo server")
+    channel = guild.create_text_channel("general")
+    staff = guild.create_role(
+        "Curators", permissions=discord.Permissions(manage_messages=True, manage_guild=True)
+    )
+    member = guild.add_member(env.create_user("Member"))
+    curator = guild.add_member(env.create_user("Curator"), roles=[staff])
+    await env.settle()
+    await _prepare(bot, guild.id, channel.id, curator.id)
+    bot.start_schedule()
+    while bot.courier.last_sweep is None:  # noqa: ASYNC110
+        await asyncio.sleep(0.05)
+    await bot.courier.drain()
+
+    async with env.preview(
+        channel, viewers=[member, curator], layout="channel", port=port
+    ) as preview:
+        print(f"Open {preview.url}", flush=True)
+        print(
+            "Type / in the message box. Switch between Member and Curator at the top. Ctrl-C "
+            "stops.",
+            flush=True,
+        )
+        if open_browser:
+            await asyncio.to_thread(webbrowser.open, preview.url)
+        follower = asyncio.create_task(_follow_posts(bot, preview))
+        try:
+            await preview.wait_closed()
+        finally:
+            follower.cancel()
+
+
+async def _prepare(bot: WisdomLedger, guild_id: int, channel_id: int, curator: int) -> None:
+    """Set the server up as if it had been done a moment ago, so that both posts are owed now."""
+    now = utc_now()
+    server = await starter.welcome(bot.db, guild_id, now)
+    actor = Actor(server, curator, Rank.ADMIN, now - timedelta(minutes=2))
+    this_minute = now.time().replace(second=0, microsecond=0)
+    for name in (FeedName.DAILY, FeedName.NOTICES):
+        await configure.set_feed(bot.db, actor, name, None, channel_id=channel_id, at=this_minute)
+    sample = Statement(
+        quote="Whoever tries this demo will press a button on this notice.",
+        speaker="Sample (nobody said this)",
+        headline="A sample prediction, made up for the demo",
+        due=now.date(),
+    )
+    await submit.submit(bot.db, actor, sample, channel_id)
+
+
+async def _follow_posts(bot: WisdomLedger, preview: Any) -> None:
+    """The page shows what a command caused by itself, but must be told of scheduled posts."""
+    shown = bot.courier.attempts
+    while True:
+        await asyncio.sleep(_REFRESH_SECONDS)
+        if (attempts := bot.courier.attempts) != shown:
+            with suppress(simcord.SetupError):  # A command is running; the next turn will do.
+                await preview.refresh()
+                shown = attempts

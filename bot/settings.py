@@ -1,0 +1,79 @@
+"""Settings, from the environment or a `.env` file in the working directory."""
+
+import os
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Self
+
+from dotenv import dotenv_values
+from platformdirs import user_data_path
+
+from bot.domain.errors import Refusal
+
+_YES, _NO = ("1", "true", "yes", "on"), ("", "0", "false", "no", "off")
+
+
+class BadSetting(Refusal):
+    """Starting again will not help until a setting is changed."""
+
+
+@dataclass(frozen=True, slots=True)
+class Settings:
+    database_url: str = field(repr=False)
+    token: str = field(default="", repr=False)
+    message_content: bool = False
+    shard_count: int | None = None
+    shard_ids: list[int] | None = None
+    health_host: str = "127.0.0.1"
+    health_port: int | None = None
+
+    @classmethod
+    def load(cls) -> Self:
+        try:
+            from_file = dotenv_values(".env", encoding="utf-8-sig", interpolate=False)
+        except (OSError, UnicodeError):
+            raise BadSetting("The .env file cannot be read; save it as UTF-8 text.") from None
+        return cls.parse(
+            {name: value or "" for name, value in from_file.items()} | dict(os.environ)
+        )
+
+    @classmethod
+    def parse(cls, values: Mapping[str, str]) -> Self:
+        def text(name: str) -> str:
+            return values.get(name, "").strip()
+
+        def number(name: str, highest: int) -> int | None:
+            if text(name) and not (text(name).isdecimal() and 1 <= int(text(name)) <= highest):
+                raise BadSetting(f"{name} must be a whole number from 1 to {highest}.")
+            return int(text(name)) if text(name) else None
+
+        if (intent := text("MESSAGE_CONTENT_INTENT").lower()) not in _YES + _NO:
+            raise BadSetting("MESSAGE_CONTENT_INTENT must be true or false.")
+        default_file = user_data_path("wisdom-ledger", appauthor=False) / "ledger.db"
+        shard_count = number("SHARD_COUNT", 10_000)
+        return cls(
+            database_url=text("DATABASE_URL") or f"sqlite:///{default_file}",
+            token=text("DISCORD_TOKEN").removeprefix("Bot "),
+            message_content=intent in _YES,
+            shard_count=shard_count,
+            shard_ids=_shard_ids(text("SHARD_IDS"), shard_count),
+            health_host=text("HEALTH_HOST") or "127.0.0.1",
+            health_port=number("HEALTH_PORT", 65_535),
+        )
+
+
+def _shard_ids(text: str, count: int | None) -> list[int] | None:
+    if not text:
+        return None
+    if not count:
+        raise BadSetting("SHARD_IDS needs SHARD_COUNT, the number of shards across all processes.")
+    ids: set[int] = set()
+    for part in re.split(r"[,\s]+", text.strip(", ")):
+        match = re.fullmatch(r"(\d{1,5})(?:-(\d{1,5}))?", part)
+        if not match or not int(match[1]) <= int(match[2] or match[1]) < count:
+            raise BadSetting(
+                f"SHARD_IDS must list numbers from 0 to {count - 1}, as in 0,1 or 0-3."
+            )
+        ids.update(range(int(match[1]), int(match[2] or match[1]) + 1))
+    return sorted(ids)

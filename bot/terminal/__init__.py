@@ -1,0 +1,1 @@
+"""The commands that work in a terminal, with no token."""

@@ -1,0 +1,121 @@
+"""`wisdom-ledger import`, `export`, `backup` and `move`."""
+
+import asyncio
+import sys
+from argparse import Namespace
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+from bot.actions import exporting, import_report, importing
+from bot.actions.progress import reported
+from bot.domain.clock import utc_now
+from bot.domain.errors import Refusal
+from bot.domain.servers import Actor, Rank, Server
+from bot.domain.text import counted
+from bot.formats.entries import LARGEST_FILE
+from bot.formats.export import ExportFormat
+from bot.settings import Settings
+from bot.store import servers
+from bot.store.backup import copy_sqlite, move_to_postgres
+from bot.store.database import Database, is_outage
+from bot.store.migrate import open_database
+from bot.terminal import files
+
+
+async def _show_progress(text: str) -> None:
+    print(text, file=sys.stderr, flush=True)
+
+
+@asynccontextmanager
+async def _database(address: str) -> AsyncIterator[Database]:
+    async with open_database(address) as db:
+        try:
+            yield db
+        except Exception as error:
+            if isinstance(error, BrokenPipeError) or not is_outage(error):
+                raise
+            raise Refusal(
+                f"The database at {db} is busy, full or out of reach; nothing was changed, so "
+                "try again."
+            ) from error
+
+
+async def _find(db: Database, guild_id: int) -> Server | None:
+    async with db.read() as conn:
+        return await servers.find(conn, guild_id)
+
+
+async def import_file(settings: Settings, arguments: Namespace) -> None:
+    data, now, private_too = (
+        files.read(arguments.file, LARGEST_FILE),
+        utc_now(),
+        arguments.include_private,
+    )
+    async with _database(settings.database_url) as db, reported(_show_progress) as progress:
+        server = await _find(db, arguments.server)
+        reading = await importing.read(
+            data, server.date_at(now) if server else now.date(), progress
+        )
+        if arguments.dry_run:
+            report = await importing.preview(db, server, reading, private_too=private_too)
+        else:
+            actor = Actor(
+                server or await servers.find_or_create(db, arguments.server), None, Rank.ADMIN, now
+            )
+            report = await importing.commit(
+                db,
+                actor,
+                reading,
+                arguments.file.name,
+                progress,
+                review=arguments.review,
+                private_too=private_too,
+            )
+    samples = [
+        import_report.sample(entry.statement) for entry in report.new[: import_report.SAMPLES]
+    ]
+    print(*import_report.summary(report), *samples, *import_report.details(report), sep="\n")
+    if report.private_left_out:
+        print("Add --include-private to take the private questions too.")
+    if report.batch:
+        done = "Sent to review" if arguments.review else "Imported"
+        print(f"{done}. In Discord, /data undo batch:{report.batch.number} takes it back.")
+    else:
+        print("Dry run: nothing was written." if arguments.dry_run else "Nothing new to import.")
+
+
+async def export(settings: Settings, arguments: Namespace) -> None:
+    async with _database(settings.database_url) as db, reported(_show_progress) as progress:
+        if not (server := await _find(db, arguments.server)):
+            await _show_progress(
+                f"The database at {db} has nothing for server {arguments.server}, so the export "
+                "is empty."
+            )
+        await exporting.export_server(
+            db, server, ExportFormat(arguments.format), sys.stdout.buffer.write, progress
+        )
+
+
+async def backup(settings: Settings, arguments: Namespace) -> None:
+    if not (source := Database(settings.database_url).file):
+        raise Refusal("This command copies SQLite only; back up PostgreSQL with pg_dump.")
+    if not source.is_file():
+        raise Refusal(f"There is no database at {source}; check DATABASE_URL.")
+    if arguments.file.resolve() == source.resolve():
+        raise Refusal("That is the live database; give another file for the copy.")
+    await asyncio.to_thread(copy_sqlite, source, arguments.file)
+    print(f"Backed up {source} to {arguments.file}.")
+
+
+async def move(settings: Settings, arguments: Namespace) -> None:
+    def report(table: str, rows: int) -> None:
+        print(f"{table}: {counted(rows, 'row')}", flush=True)
+
+    if (file := Database(settings.database_url).file) and not file.is_file():
+        raise Refusal(f"There is no database at {file}; check DATABASE_URL.")
+    async with _database(settings.database_url) as source, _database(arguments.url) as target:
+        await move_to_postgres(source, target, report)
+    print("Moved. Set DATABASE_URL to the PostgreSQL address and start the bot.")
+
+
+COMMANDS = {"import": import_file, "export": export, "backup": backup, "move": move}

@@ -1,0 +1,1 @@
+"""Cards as members see them. This package draws, and handles no press."""

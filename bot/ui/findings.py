@@ -1,0 +1,148 @@
+"""What the checks found, and the transcripts that they use."""
+
+from collections.abc import Sequence
+
+from bot.actions.checking import Result
+from bot.actions.sourcing import UNLABELLED, Audit
+from bot.checks.finding import Attribution, Finding, Quotation
+from bot.checks.labels import names_nobody
+from bot.domain.dates import spell, spell_position
+from bot.domain.text import counted, shorten
+from bot.store.transcripts import Entry
+from bot.ui import parts
+from bot.ui.parts import Card, Press, button, row
+from bot.ui.text import clip, dotted, escape, lines, link, paginate
+
+_DIFFERENCES = 5
+_FAILURES = 12
+
+
+def _quotation(finding: Finding) -> str:
+    return {
+        Quotation.VERBATIM: "✅ **Quotation:** verbatim",
+        Quotation.DIFFERS: "❌ **Quotation:** differs from the transcript",
+        Quotation.NOT_FOUND: "❌ **Quotation:** not found",
+    }[finding.quotation]
+
+
+def _attribution(finding: Finding) -> str | None:
+    who = clip(finding.speaker or "", 100)
+    if finding.attribution is Attribution.CONFIRMED:
+        return f"✅ **Attribution:** confirmed, {who}"
+    if finding.attribution is Attribution.OTHER_SPEAKER:
+        return f"❌ **Attribution:** other speaker, said by {who}"
+    if finding.attribution is Attribution.UNLABELLED:
+        vouching = ", so a curator has to vouch for the speaker" if finding.named else ""
+        return f"❔ **Attribution:** unlabelled{f' ({who})' if who else ''}{vouching}"
+    return f"**Said by:** {who}" if who else None
+
+
+def _difference(quoted: str, heard: str) -> str:
+    if quoted and heard:
+        return f"- ~~{clip(quoted, 60)}~~ → the transcript has **{clip(heard, 60)}**"
+    if quoted:
+        return f"- ~~{clip(quoted, 60)}~~ is not in the transcript"
+    return f"- leaves out **{clip(heard, 60)}**"
+
+
+def _passage(finding: Finding, room: int) -> str | None:
+    before, said, after = finding.context
+    if not said:
+        return None
+    lead = shorten(before.strip()[::-1], room // 8)[::-1]  # Keep the end, next to the quote.
+    opening = escape(lead) + " " * before.endswith(" ")
+    closing = " " * after.startswith(" ") + clip(after, room // 4)
+    return f"> {opening}**{clip(said, room // 2)}**{closing}"
+
+
+def finding_lines(finding: Finding, room: int) -> str:
+    hidden = len(finding.differences) - _DIFFERENCES
+    return lines(
+        _quotation(finding),
+        *(_difference(one.quoted, one.heard) for one in finding.differences[:_DIFFERENCES]),
+        f"- and {counted(hidden, 'more difference')}" if hidden > 0 else None,
+        _attribution(finding),
+        _passage(finding, room),
+    )
+
+
+def check_card(result: Result, *, one_source: bool) -> Card:
+    finding, source = result.finding, result.source
+    if finding.quotation is Quotation.NOT_FOUND:
+        where = escape(source.title) if one_source else "this server's transcripts"
+        return Card(f"{_quotation(finding)}\nNothing like it is in {where}.", colour=parts.RED)
+    at = finding.at_seconds
+    position = (
+        link(source.link, at) if source.link else None if at is None else f"at {spell_position(at)}"
+    )
+    title = "Passed" if finding.passed else "Failed" if finding.contradicts else "The words match"
+    return Card(
+        lines(f"### {title}", finding_lines(finding, 1200)),
+        f"-# {dotted(clip(source.title, 200), position)}",
+        colour=parts.GREEN if finding.passed else parts.RED if finding.contradicts else parts.GOLD,
+    )
+
+
+def _summary(entry: Entry) -> str:
+    summary, source = entry.summary, entry.source
+    voices = [
+        f"{summary.names[one]} ({one or UNLABELLED})" if one in summary.names else one or UNLABELLED
+        for one in summary.labels
+    ]
+    published = spell(source.published) if source.published else None
+    length = None if summary.seconds is None else f"{spell_position(summary.seconds)} long"
+    return lines(
+        f"**{escape(source.title)}**",
+        f"-# {dotted(published, length, counted(summary.word_count, 'word'))}",
+        f"-# Speakers: {clip(', '.join(voices), 400)}",
+    )
+
+
+def audit_card(lead: str, audit: Audit) -> Card:
+    summary = audit.entry.summary
+    unnamed = any(names_nobody(summary.names.get(one, one)) for one in summary.labels)
+    failures = [(one, finding) for one, finding in audit.findings if finding.contradicts]
+    passed = sum(finding.passed for _, finding in audit.findings)
+    unattributed = len(audit.findings) - passed - len(failures)
+    counts = dotted(
+        f"{passed:,} passed",
+        f"{unattributed:,} verbatim with no speaker named" if unattributed else None,
+        f"{len(failures):,} failed" if failures else None,
+    )
+    report = lines(
+        f"**Checked {counted(len(audit.findings), 'statement')} from this source:** {counts}",
+        *(f"- #{one.number}: {_failure(finding)}" for one, finding in failures[:_FAILURES]),
+        f"- and {len(failures) - _FAILURES:,} more" if len(failures) > _FAILURES else None,
+        "-# Nothing was withdrawn. `/curate edit` shows a statement's finding."
+        if failures
+        else None,
+    )
+    return Card(
+        lines(lead, _summary(audit.entry)),
+        "Some speech names nobody. Say who it is with `/source label`." if unnamed else None,
+        report if audit.findings else None,
+        colour=parts.GREEN,
+    )
+
+
+def _failure(finding: Finding) -> str:
+    if finding.quotation is Quotation.VERBATIM:
+        return f"said by {clip(finding.speaker or '', 80)}"
+    if finding.differences:
+        return "differs: " + _difference(*finding.differences[0]).removeprefix("- ")
+    return finding.quotation.replace("-", " ")
+
+
+def sources_card(entries: Sequence[Entry], page: int) -> Card:
+    if not entries:
+        return Card("No transcripts yet. Add one with `/source add`.", colour=parts.GREY)
+    pages = paginate(map(_summary, entries), 1500)
+    page = min(page, len(pages) - 1)
+    return Card(
+        lines(f"### {counted(len(entries), 'transcript')}", *pages[page]),
+        row(
+            button("‹ Back", Press.SOURCES, page - 1) if page else None,
+            button("Next ›", Press.SOURCES, page + 1) if page + 1 < len(pages) else None,
+        ),
+        colour=parts.GREY,
+    )

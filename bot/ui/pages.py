@@ -1,0 +1,159 @@
+"""Pages of the ledger, the wall and the predictions."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from datetime import date
+from typing import Any
+
+from discord import ButtonStyle, ui
+
+from bot.domain.filters import Filter, Place, Sort
+from bot.domain.scores import Forecast
+from bot.domain.statements import Statement, Status, Verdict
+from bot.domain.text import counted
+from bot.store.browse import Page, filter_digest
+from bot.ui import parts
+from bot.ui.parts import Card, Press, button, row, rule
+from bot.ui.statements import entry, open_button, small, speaker_button
+from bot.ui.text import clip, dotted, label, lines, width
+
+# Marks a button's filter as stored in the database under the digest that follows.
+STORED = "~"
+_LONGEST_INLINE_FILTER = 76
+_TITLES = {
+    Place.LEDGER: "The Ledger",
+    Place.WALL: "The Wisdom Wall",
+    Place.PREDICTIONS: "Unresolved predictions",
+}
+_NOUNS = {Place.LEDGER: "statement", Place.WALL: "quote", Place.PREDICTIONS: "prediction"}
+_FIRST_STEPS = {
+    Place.LEDGER: (
+        "The Ledger is empty. Add a statement with `/add`, or make a prediction with `/predict`."
+    ),
+    Place.WALL: (
+        "The wall is empty. Add a quote with `/add`, or with **Apps → Save quote** on a message."
+    ),
+    Place.PREDICTIONS: "No prediction is waiting for a verdict. Make one with `/predict`.",
+}
+_CONDITIONS = {
+    "certainty": "certainty {}/5",
+    "debate": "debate potential {}/5",
+    "search": "search “{}”",
+}
+
+
+def reference(wanted: Filter) -> str:
+    code = wanted.encode()
+    return code if width(code) <= _LONGEST_INLINE_FILTER else STORED + filter_digest(code)
+
+
+def _condition(name: str, value: str) -> str:
+    return _CONDITIONS.get(name, name + " {}").format(clip(value, 45))
+
+
+def _conditions(labels: Mapping[str, str]) -> list[str]:
+    return [_condition(name, value) for name, value in labels.items()]
+
+
+def statement_rows(shown: Sequence[Statement]) -> list[ui.ActionRow[Any] | None]:
+    """A button to each full card, and one to each speaker."""
+    one_each = {statement.speaker_id: statement for statement in shown}.values()
+    cards = [open_button(statement, f"#{statement.number}") for statement in shown]
+    people = [press for statement in one_each if (press := speaker_button(statement))]
+    return [row(*cards, *people)] if len(cards) + len(people) <= 5 else [row(*cards), row(*people)]
+
+
+def page_card(page: Page, today: date, forecasts: Mapping[int, Sequence[Forecast]]) -> Card:
+    wanted, ref = page.filter, reference(page.filter)
+    order = {Sort.NEWEST: "newest", Sort.OLDEST: "oldest"}.get(
+        wanted.sort, wanted.sort.replace("-", " ")
+    )
+    summary = small(
+        *_conditions(page.labels),
+        f"{'overdue' if wanted.place is Place.PREDICTIONS else order} first",
+        f"page {page.index + 1:,} of {page.count:,}" if page.count > 1 else None,
+    )
+    body: list[parts.Part] = []
+    for statement in page.statements:
+        body += [rule(), entry(statement, today, forecasts.get(statement.number, ()))]
+    last = page.count - 1
+    steps = [("«", 0), ("‹ Back", page.index - 1), ("Next ›", page.index + 1), ("»", last)]
+    turns = [
+        button(
+            text,
+            Press.PAGE,
+            slot,
+            max(index, 0),
+            ref,
+            disabled=index == page.index or not 0 <= index <= last,
+        )
+        for slot, (text, index) in enumerate(steps)
+        if last > (1 if slot in (0, 3) else 0)
+    ]
+    question = f"Why aren't all {page.total:,} resolved?" if page.total > 1 else "Is it resolved?"
+    why = button(question, Press.WHY, ref) if wanted.place is Place.LEDGER else None
+    return Card(
+        lines(
+            dotted(f"**{_TITLES[wanted.place]}**", counted(page.total, _NOUNS[wanted.place])),
+            summary,
+        ),
+        *body,
+        *statement_rows(page.statements),
+        row(*turns, why),
+        colour=parts.GOLD if wanted.place is Place.WALL else parts.BLUE,
+    )
+
+
+def empty_card(page: Page, totals_without: Mapping[str, int]) -> Card:
+    """Names the filters that emptied the page, and offers to drop each."""
+    wanted, noun = page.filter, _NOUNS[page.filter.place]
+    if not wanted.conditions:
+        return Card(_FIRST_STEPS[wanted.place], colour=parts.GREY)
+    culprits = {name: total for name, total in totals_without.items() if total}
+    if culprits:
+        advice = [
+            f"Without **{_condition(name, page.labels[name])}** you get {counted(total, noun)}."
+            for name, total in culprits.items()
+        ]
+    elif len(wanted.conditions) == 1:
+        advice = [_FIRST_STEPS[wanted.place]]
+    else:
+        advice = ["No single filter is the cause: more than one has to go."]
+    offered = culprits or (wanted.conditions if len(wanted.conditions) > 1 else {})
+    drops = [
+        button(
+            f"Drop {name}: {label(page.labels[name], 30)}",
+            Press.DROP,
+            name,
+            reference(wanted),
+            style=ButtonStyle.primary,
+        )
+        for name in offered
+    ]
+    return Card(
+        lines(f"No {noun} matches {dotted(*_conditions(page.labels))}.", *advice),
+        row(*drops[:4]),
+        row(*drops[4:]),
+        colour=parts.GREY,
+    )
+
+
+def why_card(statuses: Counter[Status]) -> Card:
+    resolved = {
+        verdict: statuses[Status(verdict)] for verdict in Verdict if statuses[Status(verdict)]
+    }
+    outcomes = ", ".join(
+        f"{total:,} {verdict.replace('-', ' ')}" for verdict, total in resolved.items()
+    )
+    return Card(
+        lines(
+            f"### {sum(resolved.values()):,} of {statuses.total():,} resolved",
+            "A statement gets a verdict only when the public record can settle it.",
+            f"- **{statuses[Status.NOT_CHECKABLE]:,}** never can be: opinions and what-ifs",
+            f"- **{statuses[Status.OPEN]:,}** waiting for their date",
+            f"- **{statuses[Status.DUE] + statuses[Status.UNASSESSED]:,}** awaiting a curator's "
+            "verdict",
+            outcomes and f"- **{sum(resolved.values()):,}** resolved: {outcomes}",
+        ),
+        colour=parts.GREY,
+    )

@@ -1,0 +1,143 @@
+"""Speakers' records, verdicts and the leaderboard."""
+
+from collections import Counter
+from collections.abc import Sequence
+from datetime import date
+
+from bot.domain.dates import spell_short
+from bot.domain.filters import Place
+from bot.domain.scores import Outcome, Standing, points, standing_odds
+from bot.domain.statements import CERTAINTY_SCALE, Statement, Status, Verdict
+from bot.domain.text import counted
+from bot.store.records import Record
+from bot.store.speakers import Speaker
+from bot.ui import parts
+from bot.ui.parts import Card, Press, button, row, rule
+from bot.ui.statements import (
+    STATUS_COLOURS,
+    entry,
+    excerpt,
+    open_button,
+    small,
+    speaker,
+    speaker_button,
+    verdict_lines,
+    verdict_words,
+)
+from bot.ui.text import clip, dotted, escape, lines, member, signed
+
+_BEST_FORECASTS = 3
+_LEADERS = 10
+
+
+def tally(verdicts: Counter[Verdict]) -> str:
+    """Void verdicts are counted apart, since they are never a miss."""
+    pairs = ((Verdict.HELD_UP, Verdict.DID_NOT_HOLD), (Verdict.SUPPORTED, Verdict.CONTRADICTED))
+    return dotted(
+        *(
+            f"{hit.replace('-', ' ')} {verdicts[hit]:,} of {total:,}"
+            for hit, miss in pairs
+            if (total := verdicts[hit] + verdicts[miss])
+        ),
+        f"{verdicts[Verdict.VOID]:,} void" if verdicts[Verdict.VOID] else None,
+    )
+
+
+def record_card(who: Speaker, record: Record, latest: Sequence[Statement], today: date) -> Card:
+    kinds = [
+        counted(total, kind) if kind else f"{total:,} with no kind"
+        for kind, total in sorted(record.kinds.items(), key=lambda pair: (-pair[1], str(pair[0])))
+    ]
+    levels = [
+        f"-# {'▮' * level}{'▯' * (5 - level)} "
+        f"{CERTAINTY_SCALE[level - 1] if level else 'unrated'}: {tally(verdicts)}"
+        for level, verdicts in sorted(record.by_certainty.items(), reverse=True)
+    ]
+    coming = [
+        f"- {spell_short(one.due)} · #{one.number} {clip(one.headline or one.quote, 70)}"
+        for one in record.next_due
+        if one.due
+    ]
+    summary = lines(
+        f"### {member(who.member) if who.member else escape(who.name)}",
+        dotted(
+            *kinds,
+            counted(record.on_wall, "wall quote") if record.on_wall else None,
+            f"{record.withdrawn:,} withdrawn" if record.withdrawn else None,
+        ),
+        f"**Record:** {tally(record.verdicts) or 'no verdicts yet'}",
+        *levels,
+        "**Next due**" if coming else None,
+        *coming,
+    )
+    in_ledger = record.kinds.total()
+    return Card(
+        summary,
+        *(part for one in latest for part in (rule(), entry(one, today))),
+        row(
+            button(f"All {in_ledger:,} in the Ledger", Press.SAID, Place.LEDGER, who.id)
+            if in_ledger
+            else None,
+            button(f"All {record.on_wall:,} on the wall", Press.SAID, Place.WALL, who.id)
+            if record.on_wall
+            else None,
+        ),
+        colour=parts.BLUE,
+    )
+
+
+def which_speaker_card(candidates: Sequence[Speaker]) -> Card:
+    buttons = [
+        button(f"@{one.name}" if one.member else one.name, Press.SPEAKER, one.id)
+        for one in candidates[:10]
+    ]
+    more = " Type more of the name to see the others." if len(candidates) > len(buttons) else ""
+    return Card(
+        f"{len(candidates):,} speakers fit that name.{more}", row(*buttons[:5]), row(*buttons[5:])
+    )
+
+
+def verdict_card(
+    statement: Statement, verdict: Verdict, record: Record, outcomes: Sequence[Outcome]
+) -> Card:
+    best = [
+        f"{rank}. {member(who)} said {standing_odds(outcome.forecasts)[who]}% · {signed(score)} "
+        "points"
+        for outcome in outcomes
+        for rank, (who, score) in enumerate(
+            sorted(points(outcome).items(), key=lambda pair: -pair[1])[:_BEST_FORECASTS], 1
+        )
+    ]
+    return Card(
+        lines(
+            f"### {verdict_words(verdict)}: {statement.kind} #{statement.number}",
+            excerpt(statement, 900),
+        ),
+        lines(
+            verdict_lines(statement),
+            f"**Record of {speaker(statement)}:** {tally(record.verdicts)}",
+            "**Best forecasts**" if best else None,
+            *best,
+        ),
+        row(speaker_button(statement), open_button(statement)),
+        colour=STATUS_COLOURS[Status(verdict)],
+    )
+
+
+def leaderboard_card(standings: Sequence[Standing], viewer: int) -> Card:
+    if not standings:
+        return Card(
+            "No points yet. They come when a prediction with forecasts gets its verdict: "
+            "find one with `/predictions` and add your odds.",
+            colour=parts.GREY,
+        )
+    ranks = [
+        f"**{rank}.** {member(one.member)} · **{signed(one.points)}** from "
+        f"{counted(one.predictions, 'prediction')}"
+        for rank, one in enumerate(standings, 1)
+        if rank <= _LEADERS or one.member == viewer
+    ]
+    note = small(
+        "Up to 100 points a prediction, for being right early. A wrong forecast loses points."
+    )
+    return Card(lines("### Leaderboard", *ranks, note), colour=parts.GOLD)

@@ -1,0 +1,143 @@
+"""What admins see: each feed's settings, and its troubles in plain words."""
+
+from collections.abc import Sequence
+from datetime import datetime
+
+from bot.domain.dates import spell
+from bot.domain.posts import Feed, FeedName, Feeds, Problem
+from bot.domain.schedule import spell_days
+from bot.domain.servers import Server
+from bot.domain.text import counted
+from bot.ui import parts
+from bot.ui.parts import Card, Press, button, row
+from bot.ui.text import dotted, escape, lines, moment
+
+_TITLES = {
+    FeedName.DAILY: "Daily quote",
+    FeedName.NOTICES: "Due notices",
+    FeedName.CURATORS: "Review calls",
+}
+_PROBLEMS = {
+    Problem.CHANNEL_GONE: "The channel was deleted. Choose another with `/setup {feed}`.",
+    Problem.NO_PERMISSION: (
+        "I may not post in {channel}. Give me View Channel and Send Messages there, or choose "
+        "another channel with `/setup {feed}`."
+    ),
+    Problem.REJECTED: (
+        "Discord rejected the post in {channel}. Check the server's AutoMod rules, or choose "
+        "another channel with `/setup {feed}`."
+    ),
+    Problem.EMPTY_WALL: "The wall has no quotes. Add one with `/add`, or use `/setup starter`.",
+    Problem.UNCONFIRMED: (
+        "I could not tell whether a post reached {channel}, and did not risk sending it twice. "
+        "Give me Read Message History there so that I can look."
+    ),
+    Problem.UNREACHABLE: "Discord did not answer. There is nothing to mend: I keep trying.",
+    Problem.NO_THREAD: (
+        "The quote was posted, but its thread failed. Give me Create Public Threads in {channel}."
+    ),
+    Problem.BUG: (
+        "The post failed through a fault of mine. Ask whoever hosts me to look at the log."
+    ),
+}
+
+
+def problem_words(name: FeedName, problem: Problem, channel_id: int | None) -> str:
+    return _PROBLEMS[problem].format(feed=name, channel=f"<#{channel_id}>")
+
+
+def alert_card(server_name: str, name: FeedName, problem: Problem, channel_id: int | None) -> Card:
+    return Card(
+        lines(
+            f"### ⚠️ {_TITLES[name]}: an admin of {escape(server_name)} is needed",
+            problem_words(name, problem, channel_id),
+            "-# Posting resumes by itself once this is mended. `/setup status` has the details.",
+        ),
+        colour=parts.RED,
+    )
+
+
+def _feed_lines(server: Server, feeds: Feeds, name: FeedName, now: datetime) -> str:
+    feed, channel = feeds[name], feeds.channel_of(name)
+    title = f"**{_TITLES[name]}**"
+    if feed.paused:
+        return f"{title} · paused. Resume with `/setup {name}`."
+    if name is FeedName.CURATORS:
+        where = f"<#{channel}>" if channel else "the channel of each submission"
+        return lines(dotted(title, f"in {where}"), _trouble(feed))
+    if not channel:
+        return f"{title} · not set up. Start with `/setup {name}`."
+    is_daily = name is FeedName.DAILY
+    next_at = feed.next_at if is_daily and feed.next_at else feed.schedule(server).next_after(now)
+    local = next_at.astimezone(server.zone)
+    return lines(
+        dotted(
+            title,
+            f"<#{channel}>",
+            f"{spell_days(feed.days) if is_daily else 'on the due date'} at {feed.at:%H:%M} "
+            f"{escape(server.timezone)}",
+            f"pings <@&{feed.role_id}>" if feed.role_id else None,
+            "with a thread" if feed.thread else None,
+        ),
+        f"{'Next post' if is_daily else 'Next check'}: {local:%A} {spell(local.date())}, "
+        f"{local:%H:%M} ({moment(next_at, 'R')})",
+        f"Last success: {moment(feed.last_success_at)}" if feed.last_success_at else None,
+        _trouble(feed),
+    )
+
+
+def _trouble(feed: Feed) -> str | None:
+    if not (feed.problem and feed.problem_at):
+        return None
+    words = problem_words(feed.name, feed.problem, feed.problem_channel_id)
+    if feed.last_success_at and feed.last_success_at > feed.problem_at:
+        return f"-# Last error, {moment(feed.problem_at)}, since mended: {words}"
+    return f"⚠️ Last error, {moment(feed.problem_at)}: {words}"
+
+
+def _curators(server: Server) -> str:
+    role = f", or the role <@&{server.curator_role_id}>" if server.curator_role_id else ""
+    return f"**Curators** · anyone with Manage Messages{role}"
+
+
+def feed_card(
+    server: Server, feeds: Feeds, name: FeedName, now: datetime, warnings: Sequence[str]
+) -> Card:
+    notices = feeds[FeedName.NOTICES]
+    shared = name is FeedName.DAILY and not notices.channel_id and not notices.paused
+    is_curators = name is FeedName.CURATORS
+    return Card(
+        lines(
+            _curators(server) if is_curators else None,
+            _feed_lines(server, feeds, name, now),
+            "-# Due notices go there too, until you use `/setup notices`." if shared else None,
+        ),
+        lines(*(f"⚠️ {warning}" for warning in warnings)),
+        row(
+            button("Stop pinging", Press.NO_PING, name) if feeds[name].role_id else None,
+            button("Remove the role", Press.NO_CURATOR_ROLE)
+            if is_curators and server.curator_role_id
+            else None,
+        ),
+        colour=parts.GREEN,
+    )
+
+
+def status_card(
+    server: Server, feeds: Feeds, now: datetime, *, remaining: int, wall: int, owed: int
+) -> Card:
+    return Card(
+        "### Status",
+        lines(
+            _feed_lines(server, feeds, FeedName.DAILY, now),
+            f"{remaining:,} of {counted(wall, 'quote')} left before the wall repeats",
+        ),
+        _feed_lines(server, feeds, FeedName.NOTICES, now),
+        lines(_curators(server), _feed_lines(server, feeds, FeedName.CURATORS, now)),
+        "-# "
+        + dotted(
+            f"Starter collection {'on' if server.starter else 'off'}",
+            f"{counted(owed, 'post')} waiting to be sent",
+        ),
+        colour=parts.RED if any(feed.alerted for feed in feeds.values()) else parts.GREY,
+    )

@@ -1,0 +1,295 @@
+"""One statement: its lines in a list, its quote card and its full card."""
+
+import re
+from collections.abc import Sequence
+from datetime import date
+from statistics import median
+from typing import Any
+
+from discord import ButtonStyle, ui
+
+from bot.domain.dates import spell, spell_position, spell_short
+from bot.domain.scores import Forecast, standing_odds
+from bot.domain.statements import VERDICTS, Basis, State, Statement, Status, Verdict
+from bot.domain.text import counted
+from bot.ui import parts
+from bot.ui.parts import Card, Press, button, row
+from bot.ui.text import (
+    clip,
+    dotted,
+    escape,
+    lines,
+    link,
+    member,
+    moment,
+    paginate,
+    quoted,
+    width,
+    with_links,
+)
+
+STATUS_COLOURS = {
+    Status.HELD_UP: parts.GREEN,
+    Status.SUPPORTED: parts.GREEN,
+    Status.DID_NOT_HOLD: parts.RED,
+    Status.CONTRADICTED: parts.RED,
+    Status.VOID: parts.GREY,
+}
+_VERDICT_WORDS = {
+    Verdict.HELD_UP: "✅ Held up",
+    Verdict.DID_NOT_HOLD: "❌ Didn't hold",
+    Verdict.SUPPORTED: "✅ Supported",
+    Verdict.CONTRADICTED: "❌ Contradicted",
+    Verdict.VOID: "➖ Void",
+}
+_BASES = {
+    Basis.MESSAGE: "taken from a Discord message",
+    Basis.SPEAKER: "said to the bot by the speaker",
+    Basis.TRANSCRIPT: "matched against a transcript",
+    Basis.STARTER: "carried over from the starter collection",
+}
+# A long quote that ends like this was cut at a character limit, perhaps in mid-word.
+_CUT_WORD = re.compile(r"[\s,]+\S*[^\W\d_](?<!n't)…$")
+_SHORTEST_CUT_QUOTE = 200
+_LONGEST_LIST_LINK = 170
+
+
+def words(statement: Statement) -> str:
+    typed_by_speaker = statement.quotation_basis in (Basis.MESSAGE, Basis.SPEAKER)
+    if typed_by_speaker or len(statement.quote) < _SHORTEST_CUT_QUOTE:
+        return statement.quote
+    return _CUT_WORD.sub("…", statement.quote)
+
+
+def speaker(statement: Statement, limit: int = 170) -> str:
+    """A member is shown by mention, which follows renames and pings nobody."""
+    if statement.speaker_member:
+        return member(statement.speaker_member)
+    return clip(statement.speaker, limit) if statement.speaker else "Unattributed"
+
+
+def verdict_words(verdict: Verdict) -> str:
+    return _VERDICT_WORDS[verdict]
+
+
+def ratings(statement: Statement) -> str:
+    def bar(rating: int | None, name: str) -> str:
+        return f"{'▮' * rating}{'▯' * (5 - rating)} {name}" if rating else f"{name} unrated"
+
+    return dotted(
+        bar(statement.certainty, "certainty"),
+        bar(statement.debate, "debate potential"),
+        "model-labelled" if statement.model_labelled else None,
+    )
+
+
+def standing(statement: Statement, today: date, forecasts: Sequence[Forecast] = ()) -> str:
+    status = statement.status(today)
+    said = verdict_words(statement.verdict) if statement.verdict else status.replace("-", " ")
+    if statement.due and status is Status.OPEN:
+        said = f"open until {spell_short(statement.due)}"
+    elif statement.due and status is Status.DUE:
+        said = f"⏰ due since {spell_short(statement.due)}"
+    return dotted(statement.kind or "no kind yet", said, odds(forecasts))
+
+
+def odds(forecasts: Sequence[Forecast]) -> str | None:
+    if not (percents := standing_odds(forecasts).values()):
+        return None
+    return f"median {median(percents):g}% from {counted(len(percents), 'forecast')}"
+
+
+def citation(statement: Statement, *, brief: bool = False) -> str:
+    url, at = statement.link or statement.source_link, statement.at_seconds
+    position = None if at is None else f"at {spell_position(at)}"
+    pointer = link(url, at) if url else position
+    if brief and pointer and width(pointer) > _LONGEST_LIST_LINK:
+        pointer = position
+    day = None if brief else statement.said or statement.source_date
+    title = statement.source and (clip(statement.source, 60) if brief else escape(statement.source))
+    return dotted(title, spell(day) if day else None, pointer)
+
+
+def small(*parts: str | None) -> str | None:
+    return f"-# {text}" if (text := dotted(*parts)) else None
+
+
+def entry(statement: Statement, today: date, forecasts: Sequence[Forecast] = ()) -> str:
+    """A list's lines for a statement: under 940 units, so that four fit a message."""
+    headline = statement.headline and f"**{clip(statement.headline, 130)}**"
+    top = lines(
+        dotted(f"**#{statement.number}**", speaker(statement, 60), headline),
+        f"> {clip(words(statement), 170)}",
+        statement.note and small(f"Note: {clip(statement.note, 100)}"),
+    )
+    if not statement.in_ledger:
+        return lines(top, small(citation(statement, brief=True)))
+    status = standing(statement, today, forecasts)
+    return lines(top, small(ratings(statement)), small(status, citation(statement, brief=True)))
+
+
+def excerpt(statement: Statement, room: int = 1500) -> str:
+    """The headline and the whole quote if that fits; the full card has it otherwise."""
+    whole = "\n".join(quoted(words(statement)))
+    return lines(
+        statement.headline and f"**{escape(statement.headline)}**",
+        whole if width(whole) <= room else f"> {clip(words(statement), room)}",
+        f"— {speaker(statement)}",
+    )
+
+
+def speaker_button(statement: Statement) -> ui.Button[Any] | None:
+    if not (statement.speaker and statement.speaker_id and statement.state is State.LISTED):
+        return None
+    return button(statement.speaker, Press.SPEAKER, statement.speaker_id)
+
+
+def open_button(statement: Statement, text: str = "Full card") -> ui.Button[Any]:
+    return button(text, Press.OPEN, statement.number)
+
+
+def odds_button(statement: Statement, today: date) -> ui.Button[Any] | None:
+    if not statement.takes_forecasts(today):
+        return None
+    return button("Add your odds", Press.ODDS, statement.number, style=ButtonStyle.primary)
+
+
+def verdict_buttons(statement: Statement) -> ui.ActionRow[Any] | None:
+    if statement.verdict or statement.state is not State.LISTED:
+        return None
+    styles = (ButtonStyle.success, ButtonStyle.danger, ButtonStyle.secondary)
+    return row(
+        *(
+            button(
+                verdict_words(verdict).partition(" ")[2],
+                Press.VERDICT,
+                statement.number,
+                verdict,
+                style=style,
+            )
+            for verdict, style in zip(VERDICTS.get(statement.kind, ()), styles, strict=False)
+        )
+    )
+
+
+def quote_card(
+    statement: Statement, heading: str | None = None, another: ui.Button[Any] | None = None
+) -> Card:
+    footer = lines(
+        statement.note and small(f"Note: {clip(statement.note, 300)}"),
+        small(f"#{statement.number}", citation(statement, brief=True)),
+    )
+    return Card(
+        heading,
+        lines(excerpt(statement, 2500), footer),
+        row(another, speaker_button(statement), open_button(statement)),
+        colour=parts.GOLD,
+    )
+
+
+def prediction_card(
+    statement: Statement, today: date, forecasts: Sequence[Forecast], due_words: str | None
+) -> Card:
+    own = standing_odds(forecasts).get(statement.speaker_member or 0)
+    card = Card(
+        lines(
+            f"### 🔮 Prediction #{statement.number}",
+            dotted(excerpt(statement, 3000), f"{own}% sure" if own else None),
+        ),
+        lines(due_words, small(odds(forecasts))),
+        row(odds_button(statement, today), speaker_button(statement), open_button(statement)),
+        colour=parts.BLUE,
+    )
+    return card.mark(parts.PREDICTION_CARD)
+
+
+def checks(statement: Statement) -> str:
+    def basis(of: Basis | None) -> str:
+        if of is Basis.CURATOR:
+            curator = statement.vouched_by
+            return f"vouched for by {member(curator) if curator else 'a curator'}"
+        return _BASES[of] if of else "not checked"
+
+    quotation, attribution = basis(statement.quotation_basis), basis(statement.attribution_basis)
+    if not statement.speaker:
+        return f"**Quotation:** {quotation}"
+    if quotation == attribution:
+        return f"**Quotation and attribution:** {quotation}"
+    return f"**Quotation:** {quotation}\n**Attribution:** {attribution}"
+
+
+def place(statement: Statement) -> str:
+    if statement.in_ledger:
+        return "in the Ledger and on the Wisdom Wall" if statement.on_wall else "in the Ledger"
+    return "on the Wisdom Wall"
+
+
+def added(statement: Statement) -> str | None:
+    if not (statement.submitted_by and statement.created_at):
+        return None
+    return f"added by {member(statement.submitted_by)} on {moment(statement.created_at, 'D')}"
+
+
+def verdict_lines(statement: Statement) -> str | None:
+    if not statement.verdict:
+        return None
+    given = dotted(
+        f"by {member(statement.resolved_by)}" if statement.resolved_by else None,
+        moment(statement.resolved_at, "D") if statement.resolved_at else None,
+    )
+    return lines(
+        dotted(f"**Verdict:** {verdict_words(statement.verdict)}", given),
+        statement.evidence and f"**Evidence:** {with_links(' '.join(statement.evidence.split()))}",
+    )
+
+
+def full_card(
+    statement: Statement,
+    today: date,
+    forecasts: Sequence[Forecast],
+    *,
+    page: int = 0,
+    has_history: bool = False,
+    for_curator: bool = False,
+    lead: str | None = None,
+) -> Card:
+    listed = statement.state is State.LISTED
+    cited = citation(statement)
+    blocks = [
+        lead,
+        dotted(f"### #{statement.number}", speaker(statement)),
+        statement.headline and f"**{escape(statement.headline)}**",
+        *quoted(words(statement)),
+        statement.note and f"**Note:** {with_links(' '.join(statement.note.split()))}",
+        ratings(statement) if statement.in_ledger else None,
+        f"**Status:** {standing(statement, today, forecasts)}" if statement.in_ledger else None,
+        f"**Due:** {spell(statement.due)}" if statement.due and statement.verdict else None,
+        verdict_lines(statement),
+        cited and f"**Source:** {cited}",
+        checks(statement),
+        small(
+            f"Listed {place(statement)}"
+            if listed
+            else f"**{statement.state.title()}:** members cannot see this",
+            added(statement),
+        ),
+    ]
+    pages = paginate(filter(None, blocks))
+    page = min(page, len(pages) - 1)
+    following = (page + 1) % len(pages)
+    turn = f"Continue ({following + 1} of {len(pages)})" if following else "Back to the start"
+    buttons = row(
+        button(turn, Press.TURN, statement.number, following, style=ButtonStyle.primary)
+        if len(pages) > 1
+        else None,
+        odds_button(statement, today),
+        speaker_button(statement),
+        button("History", Press.HISTORY, statement.number, 0) if has_history else None,
+    )
+    status = statement.status(today)
+    return Card(
+        "\n".join(pages[page]),
+        buttons,
+        verdict_buttons(statement) if for_curator and status is not Status.OPEN else None,
+        colour=STATUS_COLOURS.get(status, parts.BLUE if statement.in_ledger else parts.GOLD),
+    )

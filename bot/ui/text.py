@@ -1,0 +1,122 @@
+"""Members' text as Discord Markdown that shows exactly that text."""
+
+import re
+from collections.abc import Iterable, Iterator
+from datetime import datetime
+from urllib.parse import parse_qsl, urlencode, urlsplit
+
+from bot.domain.dates import spell_position
+from bot.domain.statements import WEB_LINK
+from bot.domain.text import one_line, shorten
+
+MESSAGE_LIMIT = 4000
+# discord.py's escape_markdown misses masked links, indented headings, lists and <…> tags.
+_MARKUP = re.compile(
+    r"[\\*_~`|\[\]<>@]"
+    r"|:(?=//|\w+:)"  # Bare links and emoji names.
+    r"|(?<=discord)\.(?=gg|com)",
+    re.IGNORECASE,
+)
+_LINE_MARKUP = re.compile(r"^([^\S\n]*\d*)((?<!\d)[#+-]|(?<=\d)[.)](?=\s))", re.MULTILINE)
+_LINK_BREAKERS = str.maketrans({"(": "%28", ")": "%29", "\\": "%5C", "@": "%40"})
+_TAKES_T = ("youtube.com", "youtu.be", "open.spotify.com")
+
+
+def escape(text: str) -> str:
+    return _LINE_MARKUP.sub(r"\1\\\2", _MARKUP.sub(r"\\\g<0>", text))
+
+
+def width(text: str) -> int:
+    """Length in UTF-16 units, the stricter of the two ways to count."""
+    return len(text.encode("utf-16-le")) // 2
+
+
+def clip(text: str, limit: int) -> str:
+    """One escaped line of at most `limit` units."""
+    text, room = one_line(text), limit
+    while width(escaped := escape(shorten(text, room))) > limit:
+        room = min(room - 1, room * limit // width(escaped))
+    return escaped
+
+
+def label(text: str, limit: int) -> str:
+    """For buttons and menus, which show no Markdown."""
+    text, room = one_line(text), limit
+    while width(short := shorten(text, room)) > limit:
+        room = min(room - 1, room * limit // width(short))
+    return short
+
+
+def pieces(text: str, size: int = 900) -> Iterator[str]:
+    """All of the text, split between words where possible."""
+    while len(text) > size:
+        cut = max(text.rfind(" ", size // 2, size), text.rfind("\n", size // 2, size))
+        cut = cut if cut > 0 else size
+        yield text[:cut]
+        text = text[cut:].lstrip()
+    yield text
+
+
+def quoted(text: str) -> list[str]:
+    """The whole text as block quotes, each of which fits a message."""
+    text = re.sub(r"\n\s*\n", "\n", text)
+    return ["> " + escape(piece).replace("\n", "\n> ") for piece in pieces(text)]
+
+
+def paginate(blocks: Iterable[str], room: int = MESSAGE_LIMIT - 200) -> list[list[str]]:
+    pages: list[list[str]] = [[]]
+    used = 0
+    for block in blocks:
+        if pages[-1] and used + width(block) + 1 > room:
+            pages.append([])
+            used = 0
+        pages[-1].append(block)
+        used += width(block) + 1
+    return pages
+
+
+def link(url: str, at_seconds: float | None = None) -> str:
+    """Labelled with its host or position, never members' text, so it cannot pose as another."""
+    parts = urlsplit(url)
+    host = (parts.hostname or "").removeprefix("www.")
+    text = "message" if host == "discord.com" and parts.path.startswith("/channels/") else host
+    if at_seconds is not None:
+        text = f"at {spell_position(at_seconds)}"
+        if host.removeprefix("m.") in _TAKES_T:
+            query = [pair for pair in parse_qsl(parts.query) if pair[0] != "t"]
+            parts = parts._replace(query=urlencode([*query, ("t", int(at_seconds))]))
+        else:
+            parts = parts._replace(fragment=f"t={int(at_seconds)}")
+    return f"[{label(text, 60).replace('_', '-')}]({parts.geturl().translate(_LINK_BREAKERS)})"
+
+
+def with_links(text: str) -> str:
+    """Escaped text in which web addresses can still be followed, shown in full."""
+    shown, position = [], 0
+    for match in WEB_LINK.finditer(text):
+        url = match[0].rstrip(".,;:!?")
+        if url.count(")") > url.count("("):
+            url = url.rstrip(")")
+        shown += [escape(text[position : match.start()]), f"<{url.replace('@', '%40')}>"]
+        position = match.start() + len(url)
+    return "".join([*shown, escape(text[position:])])
+
+
+def member(member_id: int | None) -> str:
+    return f"<@{member_id}>" if member_id else "someone"
+
+
+def moment(at: datetime, style: str = "f") -> str:
+    return f"<t:{int(at.timestamp())}:{style}>"
+
+
+def dotted(*parts: str | None) -> str:
+    return " · ".join(filter(None, parts))
+
+
+def lines(*parts: str | None) -> str:
+    return "\n".join(filter(None, parts))
+
+
+def signed(points: float) -> str:
+    return f"{round(points, 1) + 0:+,.1f}".replace("-", "−")

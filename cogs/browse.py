@@ -1,0 +1,176 @@
+"""/quote, /wall, /ledger and /predictions."""
+
+import discord
+from discord import app_commands
+
+from bot.domain.errors import Refusal
+from bot.domain.filters import CONDITIONS, Filter, Place, Sort
+from bot.domain.statements import Kind, Status, checked_text
+from bot.store import browse, forecasts
+from bot.ui import pages
+from bot.ui.parts import Card, Press, button
+from bot.ui.statements import quote_card
+from cogs import options
+from cogs.options import Name, Rating, Short, Title
+from cogs.router import STALE_BUTTON, on
+from cogs.visit import Visit
+
+_SPEAKER = "Only this speaker"
+_SEARCH = "Words to look for"
+_PRIVATE = "Show it only to me"
+
+
+def _texts(**given: str | None) -> dict[str, str | None]:
+    return {name: checked_text(name, text) for name, text in given.items()}
+
+
+def _wall_filter(speaker: str | None, search: str | None) -> Filter:
+    return Filter(
+        Place.WALL, speaker=checked_text("speaker", speaker), search=checked_text("search", search)
+    )
+
+
+@app_commands.command(description="A random quote from the Wisdom Wall")
+@app_commands.describe(speaker=_SPEAKER, search=_SEARCH)
+@app_commands.autocomplete(speaker=options.speaker)
+async def quote(
+    interaction: discord.Interaction, speaker: Name | None = None, search: Short | None = None
+) -> None:
+    visit = Visit.of(interaction)
+    card, found = await random_quote(visit, _wall_filter(speaker, search))
+    await visit.reply(card, public=found)
+
+
+@app_commands.command(description="Page through the Wisdom Wall")
+@app_commands.describe(speaker=_SPEAKER, search=_SEARCH, private=_PRIVATE)
+@app_commands.autocomplete(speaker=options.speaker)
+async def wall(
+    interaction: discord.Interaction,
+    speaker: Name | None = None,
+    search: Short | None = None,
+    private: bool = False,
+) -> None:
+    await _show(Visit.of(interaction), _wall_filter(speaker, search), private)
+
+
+@app_commands.command(description="Page through the Ledger, with any mix of filters")
+@app_commands.describe(
+    certainty="How firmly it was put: 1 floated, 5 absolute",
+    debate="Would informed people argue? 1 hardly anyone, 5 many reject it",
+    kind="Only this kind",
+    status="Only this status",
+    speaker=_SPEAKER,
+    source="Only this talk, episode or article",
+    search=_SEARCH,
+    sort="The order; newest first unless you choose",
+    private=_PRIVATE,
+)
+@app_commands.choices(
+    kind=options.choices(Kind), status=options.choices(Status), sort=options.choices(Sort)
+)
+@app_commands.autocomplete(speaker=options.speaker, source=options.source)
+async def ledger(
+    interaction: discord.Interaction,
+    certainty: Rating | None = None,
+    debate: Rating | None = None,
+    kind: str | None = None,
+    status: str | None = None,
+    speaker: Name | None = None,
+    source: Title | None = None,
+    search: Short | None = None,
+    sort: str = Sort.NEWEST,
+    private: bool = False,
+) -> None:
+    wanted = Filter(
+        Place.LEDGER,
+        Sort(sort),
+        certainty,
+        debate,
+        Kind(kind) if kind else None,
+        Status(status) if status else None,
+        **_texts(speaker=speaker, source=source, search=search),
+    )
+    await _show(Visit.of(interaction), wanted, private)
+
+
+@app_commands.command(description="Unresolved predictions, overdue first")
+async def predictions(interaction: discord.Interaction) -> None:
+    await _show(Visit.of(interaction), Filter(Place.PREDICTIONS), private=False)
+
+
+@on(Press.PAGE)
+async def turn_page(visit: Visit, _slot: int, index: int, reference: str) -> None:
+    await visit.update((await page(visit, await _filter(visit, reference), index))[0])
+
+
+@on(Press.DROP)
+async def drop_filter(visit: Visit, condition: str, reference: str) -> None:
+    if condition not in CONDITIONS:
+        raise Refusal(STALE_BUTTON)
+    await visit.update((await page(visit, (await _filter(visit, reference)).without(condition)))[0])
+
+
+@on(Press.WHY)
+async def why_unresolved(visit: Visit, reference: str) -> None:
+    wanted = await _filter(visit, reference)
+    async with visit.db.read() as conn:
+        statuses = await browse.statuses(conn, visit.server, wanted, visit.today)
+    await visit.reply(pages.why_card(statuses))
+
+
+@on(Press.QUOTE)
+async def another_quote(visit: Visit, reference: str) -> None:
+    await visit.update((await random_quote(visit, await _filter(visit, reference)))[0])
+
+
+async def page(visit: Visit, wanted: Filter, index: int = 0) -> tuple[Card, bool]:
+    """The card, and whether it has any statements on it."""
+    await _remember(visit, wanted)
+    async with visit.db.read() as conn:
+        found = await browse.page(conn, visit.server, wanted, index, visit.today)
+        if found.total:
+            odds = await forecasts.on(conn, visit.server, found.statements)
+            return pages.page_card(found, visit.today, odds), True
+        totals = await browse.totals_without_each(conn, visit.server, wanted, visit.today)
+    return pages.empty_card(found, totals), False
+
+
+async def random_quote(visit: Visit, wanted: Filter) -> tuple[Card, bool]:
+    async with visit.db.read() as conn:
+        statement = await browse.random_quote(conn, visit.server, wanted, visit.today)
+    if not statement:
+        return await page(visit, wanted)
+    await _remember(visit, wanted)
+    return quote_card(
+        statement, another=button("Another", Press.QUOTE, pages.reference(wanted))
+    ), True
+
+
+async def _show(visit: Visit, wanted: Filter, private: bool) -> None:
+    card, found = await page(visit, wanted)
+    await visit.reply(card, public=found and not private)
+
+
+async def _remember(visit: Visit, wanted: Filter) -> None:
+    """Store a filter that is too long for its buttons to hold."""
+    reference = pages.reference(wanted)
+    if not reference.startswith(pages.STORED):
+        return
+    async with visit.db.read() as conn:
+        if await browse.saved_filter(conn, visit.server, reference[1:]):
+            return
+    async with visit.db.write(visit.server) as conn:
+        await browse.save_filter(conn, visit.server, wanted.encode())
+
+
+async def _filter(visit: Visit, reference: str) -> Filter:
+    if reference.startswith(pages.STORED):
+        async with visit.db.read() as conn:
+            reference = await browse.saved_filter(conn, visit.server, reference[1:]) or ""
+    try:
+        return Filter.decode(reference)
+    except ValueError:
+        raise Refusal(STALE_BUTTON) from None
+
+
+COMMANDS = [quote, wall, ledger, predictions]

@@ -1,0 +1,274 @@
+"""/data: bringing quotes in, taking everything out, and erasing it."""
+
+import asyncio
+import gzip
+import json
+from io import BytesIO
+from typing import Any
+
+import discord
+from discord import app_commands, ui
+
+from bot.actions import erasing, exporting, importing
+from bot.actions.importing import Report
+from bot.actions.progress import Progress, reported
+from bot.actions.workers import in_worker
+from bot.domain.dates import spell_short
+from bot.domain.errors import Refusal
+from bot.domain.files import MEGABYTE, check_size
+from bot.domain.servers import Rank
+from bot.domain.text import counted, one_line
+from bot.formats.entries import LARGEST_FILE
+from bot.formats.export import ExportFormat
+from bot.store import batches, drafts
+from bot.ui import imports, parts
+from bot.ui.parts import Card, Press, confirmation
+from bot.ui.text import escape, lines
+from cogs import options
+from cogs.drafts import everyone_can_read
+from cogs.options import Short
+from cogs.router import group, on
+from cogs.visit import Attachment, Visit
+
+commands = group("data", "Import, export and erase this server's data (admins)", Rank.ADMIN)
+
+MOST_MESSAGES = 50_000
+# An interaction can be answered for fifteen minutes.
+_SECONDS_TO_READ = 13 * 60
+_UPLOAD = "upload"
+_USE_EXPORTER = "Save it as JSON with DiscordChatExporter, and use /data import."
+
+
+@commands.command(name="import", description="Preview a file of quotes, then import it")
+@app_commands.describe(file="CSV, xlsx, JSON, text, or an export from this or another bot")
+async def import_file(interaction: discord.Interaction, file: discord.Attachment) -> None:
+    visit = Visit.of(interaction)
+    check_size(file.size, LARGEST_FILE)
+    await visit.defer()
+    await _preview(visit, file.filename, await file.read())
+
+
+@commands.command(name="channel", description="Preview the quotes in a channel, then import them")
+@app_commands.describe(channel="A channel such as #quotes")
+async def import_channel(interaction: discord.Interaction, channel: discord.TextChannel) -> None:
+    visit = Visit.of(interaction)
+    if not interaction.client.intents.message_content:
+        raise Refusal(
+            "Reading a channel needs the Message Content intent, which is off. Whoever hosts me "
+            "can turn it on "
+            "under Bot in Discord's developer portal, set MESSAGE_CONTENT_INTENT=true and "
+            "restart me. "
+            f"Or: {_USE_EXPORTER}"
+        )
+    for who, subject in ((visit.member, "You"), (visit.guild.me, "I")):
+        granted = channel.permissions_for(who)
+        if not (granted.view_channel and granted.read_message_history):
+            raise Refusal(
+                f"{subject} can't read that channel. It takes View Channel and Read Message "
+                "History there."
+            )
+    await visit.defer()
+    async with reported(visit.show_progress) as progress:
+        data = await _read_channel(channel, progress)
+    private = "🔒 Not everyone can read that channel. Once listed, the whole server can read these."
+    await _preview(visit, f"#{channel.name}", data, None if everyone_can_read(channel) else private)
+
+
+@options.suggesting
+async def _batches(visit: Visit, typed: str) -> list[tuple[str, str]]:
+    async with visit.db.read() as conn:
+        found = await batches.latest(conn, visit.server)
+    pairs = (
+        (f"{one.number}: {one.name}, {spell_short(one.created_at)}", str(one.number))
+        for one in found
+    )
+    return [pair for pair in pairs if typed.lower() in pair[0].lower()]
+
+
+@commands.command(description="Take back an import")
+@app_commands.describe(batch="Which import; the latest unless you choose")
+@app_commands.autocomplete(batch=_batches)
+async def undo(interaction: discord.Interaction, batch: Short | None = None) -> None:
+    visit = Visit.of(interaction)
+    digits = (batch or "").strip().removeprefix("#")
+    if batch and not (digits.isdecimal() and len(digits) < 10):
+        raise Refusal("A batch is an import's number. Pick one from the list as you type.")
+    undone, deleted, kept = await importing.undo(
+        visit.db, visit.actor, int(digits) if batch else None
+    )
+    words = lines(
+        f"Took back import {undone.number} ({escape(undone.name)}): "
+        f"{counted(deleted, 'statement')} deleted.",
+        f"Withdrew {kept:,} more that had since been edited, resolved or forecast; `/curate "
+        "restore` has them."
+        if kept
+        else None,
+    )
+    await visit.reply(Card(words, colour=parts.GREEN))
+
+
+@commands.command(description="Download everything as JSON, or the statements as CSV")
+@app_commands.describe(format="json keeps everything; csv opens in a spreadsheet")
+@app_commands.choices(format=options.choices(ExportFormat))
+async def export(interaction: discord.Interaction, format: str = ExportFormat.JSON) -> None:
+    visit, content = Visit.of(interaction), BytesIO()
+    await visit.defer()
+    async with reported(visit.show_progress) as progress:
+        total = await exporting.export_server(
+            visit.db, visit.server, ExportFormat(format), content.write, progress
+        )
+    way_out = (
+        f"Whoever hosts me can run: wisdom-ledger export --server {visit.guild.id} --format "
+        f"{format}"
+    )
+    await send_file(
+        visit,
+        f"Exported {counted(total, 'statement')}.",
+        (f"wisdom-ledger-{visit.today}.{format}", content.getvalue()),
+        way_out,
+    )
+
+
+@commands.command(description="Delete all of this server's data")
+async def erase(interaction: discord.Interaction) -> None:
+    visit = Visit.of(interaction)
+    words = (
+        "### Erase this server's data?\nEvery statement, forecast, transcript and setting is "
+        "deleted for good. "
+        "`/data export` keeps a copy first."
+    )
+    await visit.reply(confirmation(words, "Erase everything", Press.ERASE, visit.server.id))
+
+
+@on(Press.ERASE, Rank.ADMIN)
+async def confirm_erase(visit: Visit, server_id: int) -> None:
+    if server_id != visit.server.id:
+        raise Refusal("That confirmation is out of date. Run /data erase again.")
+    await erasing.erase_server(visit.db, visit.server)
+    await visit.update(
+        Card(
+            "Erased. The next command starts afresh, with the starter collection.",
+            colour=parts.GREY,
+        )
+    )
+
+
+@on(Press.IMPORT_PRIVATE, Rank.ADMIN)
+async def include_private(visit: Visit, token: str) -> None:
+    await _preview(visit, *await _upload(visit, token), token=token)
+
+
+@on(Press.IMPORT, Rank.ADMIN)
+async def confirm_import(visit: Visit, token: str, review: int, private_too: int) -> None:
+    name, data = await _upload(visit, token)
+    await visit.defer()
+    async with reported(visit.show_progress) as progress:
+        reading = await importing.read(data, visit.today, progress)
+        report = await importing.commit(
+            visit.db,
+            visit.actor,
+            reading,
+            name,
+            progress,
+            review=bool(review),
+            private_too=bool(private_too),
+            channel_id=visit.interaction.channel_id,
+        )
+    async with visit.db.write(visit.server) as conn:
+        await drafts.discard(conn, visit.actor, token)
+    files = await _details(visit, report)
+    await visit.update(
+        imports.result_card(report, review=bool(review), has_file=bool(files)), files=files
+    )
+    visit.wake_courier()
+
+
+async def send_file(visit: Visit, words: str, file: Attachment, way_out: str) -> None:
+    """Compressed if that is the only way that it fits."""
+    name, content = file
+    limit = visit.interaction.filesize_limit
+    if len(content) > limit:
+        name, content = f"{name}.gz", await in_worker(lambda: gzip.compress(file[1], 6))
+    if len(content) > limit:
+        raise Refusal(
+            f"Even compressed, the file is over Discord's {limit / MEGABYTE:.0f} MB limit. "
+            f"{way_out}"
+        )
+    await visit.reply(
+        Card(words, ui.File(f"attachment://{name}"), colour=parts.GREEN), files=[(name, content)]
+    )
+
+
+async def _preview(
+    visit: Visit, name: str, data: bytes, warning: str | None = None, token: str | None = None
+) -> None:
+    """A token means that the file is stored already, and its private questions were asked for."""
+    private_too = token is not None
+    async with reported(visit.show_progress) as progress:
+        reading = await importing.read(data, visit.today, progress)
+        report = await importing.preview(visit.db, visit.server, reading, private_too=private_too)
+    if not token and (report.new or report.private_left_out):
+        async with visit.db.write(visit.server) as conn:
+            token = await drafts.create(
+                conn, visit.actor, _UPLOAD, one_line(name).encode() + b"\n" + data
+            )
+    files = await _details(visit, report)
+    card = imports.preview_card(
+        report,
+        visit.today,
+        token or "-",
+        private_too=private_too,
+        has_file=bool(files),
+        warning=warning,
+    )
+    await visit.update(card, files=files)
+
+
+async def _upload(visit: Visit, token: str) -> tuple[str, bytes]:
+    async with visit.db.read() as conn:
+        name, _, data = (await drafts.load(conn, visit.actor, _UPLOAD, token)).partition(b"\n")
+    return name.decode(), data
+
+
+async def _details(visit: Visit, report: Report) -> list[Attachment]:
+    content = await in_worker(
+        lambda: imports.details_file(report, visit.interaction.filesize_limit)
+    )
+    return [(imports.DETAILS_FILE, content)] if content else []
+
+
+async def _read_channel(channel: discord.TextChannel, progress: Progress) -> bytes:
+    """The channel in DiscordChatExporter's form, so that one reader serves both."""
+
+    def user(who: discord.abc.User) -> dict[str, Any]:
+        return {"id": who.id, "name": who.name, "nickname": who.display_name, "isBot": who.bot}
+
+    messages = []
+    try:
+        async with asyncio.timeout(_SECONDS_TO_READ):
+            async for message in channel.history(limit=MOST_MESSAGES + 1):
+                messages.append(
+                    {
+                        "id": message.id,
+                        "type": "System" if message.is_system() else "Default",
+                        "timestamp": message.created_at.isoformat(),
+                        "content": message.content,
+                        "author": user(message.author),
+                        "mentions": list(map(user, message.mentions)),
+                        "attachments": [attachment.filename for attachment in message.attachments],
+                    }
+                )
+                progress.reach(len(messages))
+    except TimeoutError:
+        raise Refusal(f"That channel takes too long to read. {_USE_EXPORTER}") from None
+    if len(messages) > MOST_MESSAGES:
+        raise Refusal(f"That channel has more than {MOST_MESSAGES:,} messages. {_USE_EXPORTER}")
+    document = {
+        "guild": {"id": channel.guild.id},
+        "channel": {"id": channel.id},
+        "messages": messages[::-1],
+    }
+    return await in_worker(lambda: json.dumps(document).encode())
+
+
+COMMANDS = [commands]

@@ -1,0 +1,153 @@
+"""/predict, /forecast, /leaderboard and /calibration."""
+
+import re
+from collections.abc import Sequence
+
+import discord
+from discord import app_commands, ui
+
+from bot.actions import submit
+from bot.actions.workers import in_worker
+from bot.domain import scores
+from bot.domain.dates import parse_due, spell
+from bot.domain.errors import Refusal
+from bot.domain.scores import Band, standing_odds
+from bot.domain.statements import State, Statement, Status
+from bot.domain.text import counted
+from bot.store import forecasts, statements
+from bot.ui import parts
+from bot.ui.notices import odds_form
+from bot.ui.parts import Card, Press
+from bot.ui.records import leaderboard_card
+from bot.ui.statements import odds, prediction_card
+from bot.ui.text import lines
+from cogs import options
+from cogs.add import due_words
+from cogs.options import Number, Percent, QuoteText, Short
+from cogs.router import on
+from cogs.visit import Visit, display_name
+
+_CHART_FILE = "calibration.png"
+
+
+@app_commands.command(description="Put your own prediction on record")
+@app_commands.describe(
+    claim="What will happen",
+    due="When it can be judged: 1 March 2027, in 6 months, Q2 2027",
+    probability="How sure you are, from 50 to 99 percent",
+)
+async def predict(
+    interaction: discord.Interaction,
+    claim: QuoteText,
+    due: Short,
+    probability: Percent | None = None,
+) -> None:
+    visit = Visit.of(interaction)
+    name, day = display_name(visit.member), parse_due(due, visit.today)
+    stored = await submit.predict(visit.db, visit.actor, name, claim, day, probability)
+    await visit.reply(
+        prediction_card(
+            stored, visit.today, await _made(visit, stored), await due_words(visit, stored)
+        ),
+        public=True,
+    )
+
+
+@app_commands.command(description="Give your odds on an open prediction")
+@app_commands.describe(
+    id="The prediction's number", probability="How likely it is to hold up, from 1 to 99 percent"
+)
+@app_commands.autocomplete(id=options.statement(State.LISTED, Status.OPEN))
+async def forecast(interaction: discord.Interaction, id: Number, probability: Percent) -> None:
+    visit = Visit.of(interaction)
+    await _confirm(
+        visit, await submit.forecast(visit.db, visit.actor, id, probability), probability
+    )
+
+
+@app_commands.command(description="Who has earned the most points by forecasting")
+async def leaderboard(interaction: discord.Interaction) -> None:
+    visit = Visit.of(interaction)
+    async with visit.db.read() as conn:
+        outcomes = await forecasts.outcomes(conn, visit.server)
+    standings = await in_worker(lambda: scores.leaderboard(outcomes))
+    await visit.reply(leaderboard_card(standings, visit.member.id), public=bool(standings))
+
+
+@app_commands.command(description="A chart of the odds that were given against what happened")
+@app_commands.describe(member="Whose forecasts; the whole server's unless you choose")
+async def calibration(interaction: discord.Interaction, member: discord.User | None = None) -> None:
+    visit = Visit.of(interaction)
+    async with visit.db.read() as conn:
+        outcomes = await forecasts.outcomes(conn, visit.server)
+    if not (
+        bands := await in_worker(
+            lambda: scores.calibration(outcomes, member.id if member else None)
+        )
+    ):
+        whose = "this member's" if member else "this server's"
+        raise Refusal(
+            f"None of {whose} forecasts has a verdict yet. Find a prediction to forecast with "
+            "/predictions."
+        )
+    described = "Said against happened. " + " ".join(
+        f"Said {band.said:.0f}%, happened {band.happened:.0f}% ({counted(band.count, 'forecast')})."
+        for band in bands
+    )
+    card = Card(
+        f"### Calibration of {member.mention if member else 'this server'}",
+        ui.MediaGallery(
+            discord.MediaGalleryItem(f"attachment://{_CHART_FILE}", description=described)
+        ),
+        f"-# {counted(sum(band.count for band in bands), 'final forecast')}. A dot above the "
+        "line happened more often than was said.",
+        colour=parts.BLUE,
+    )
+    await visit.reply(
+        card, public=True, files=[(_CHART_FILE, await in_worker(lambda: _draw(bands)))]
+    )
+
+
+def _draw(bands: Sequence[Band]) -> bytes:
+    from bot.ui.chart import calibration_png  # Matplotlib costs a second and 30 MB to load.
+
+    return calibration_png(bands)
+
+
+@on(Press.ODDS)
+async def ask_for_odds(visit: Visit, number: int) -> None:
+    async with visit.db.read() as conn:
+        statement = await statements.get(conn, visit.server, number)
+    submit.refuse_if_closed(statement, visit.today)
+    await visit.ask(
+        odds_form(statement, standing_odds(await _made(visit, statement)).get(visit.member.id))
+    )
+
+
+@on(Press.ODDS_FORM)
+async def give_odds(visit: Visit, number: int) -> None:
+    if not (match := re.fullmatch(r"\s*([0-9]{1,3})\s*%?\s*", visit.typed.get("percent", ""))):
+        raise Refusal("A forecast is a whole percent from 1 to 99, such as 70.")
+    statement = await submit.forecast(visit.db, visit.actor, number, int(match[1]))
+    if visit.pressed_card_is(parts.PREDICTION_CARD):  # Everyone should see the new median.
+        card = prediction_card(
+            statement, visit.today, await _made(visit, statement), await due_words(visit, statement)
+        )
+        await visit.update(card, for_everyone=True)
+    await _confirm(visit, statement, int(match[1]))
+
+
+async def _made(visit: Visit, statement: Statement) -> list[scores.Forecast]:
+    async with visit.db.read() as conn:
+        return (await forecasts.on(conn, visit.server, [statement]))[statement.number]
+
+
+async def _confirm(visit: Visit, statement: Statement, percent: int) -> None:
+    until = f"You can change it until {spell(statement.due)} begins." if statement.due else None
+    words = (
+        f"You gave #{statement.number} **{percent}%**. Now: {odds(await _made(visit, statement))}."
+    )
+    await visit.reply(Card(lines(words, until and f"-# {until}"), colour=parts.GREEN))
+
+
+COMMANDS = [predict, forecast, leaderboard, calibration]

@@ -1,0 +1,47 @@
+"""/help."""
+
+from typing import Any
+
+import discord
+from discord import app_commands
+
+from bot.actions.submit import SUBMISSIONS_AN_HOUR
+from bot.domain.servers import Rank
+from bot.ui import parts
+from bot.ui.parts import Card
+from bot.ui.text import lines
+from cogs.visit import Visit
+
+_EVERYONE = f"""### Wisdom Ledger
+The **Wisdom Wall** holds quotes worth rereading. The **Ledger** holds checked statements, and \
+comes back on the day to ask whether a prediction held up.
+
+**Read** · `/quote` `/wall` `/ledger` `/predictions` `/statement` `/speaker`
+-# Filters mix: try `/ledger certainty:1 debate:5`. Certainty is how firmly it was put; debate \
+potential is how much informed people would argue.
+**Add** · `/add`, or **Apps → Save quote** on any message. \
+`/check` tests a quote against a transcript.
+-# A curator approves members' submissions, up to {SUBMISSIONS_AN_HOUR} an hour each.
+**Forecast** · `/predict` `/forecast` `/leaderboard` `/calibration`
+**Your data** · `/privacy`"""
+_CURATORS = "**Curate** · `/curate` reviews, edits and gives verdicts. `/source` adds transcripts."
+_ADMINS = "**Set up** · `/setup daily` starts the daily quote. `/data` imports and exports."
+_CREDIT = (
+    "-# Starter quotes with a source are from the Latent Space and Interconnects podcasts. "
+    "Starter ratings are model-labelled."
+)
+
+
+@app_commands.command(name="help", description="What this bot does, on one screen")
+async def show_help(interaction: discord.Interaction) -> None:
+    visit = Visit.of(interaction)
+    text = lines(
+        _EVERYONE,
+        _CURATORS if visit.actor.is_curator else None,
+        _ADMINS if visit.actor.rank is Rank.ADMIN else None,
+        _CREDIT if visit.server.starter else None,
+    )
+    await visit.reply(Card(text, colour=parts.GOLD))
+
+
+COMMANDS: list[app_commands.Command[Any, ..., None]] = [show_help]

@@ -1,0 +1,80 @@
+"""Option types that several commands share, and their autocompletion."""
+
+import logging
+from collections.abc import Awaitable, Callable, Coroutine, Iterable
+from enum import StrEnum
+from typing import Any
+
+import discord
+from discord.app_commands import Choice, Range
+
+from bot.domain.statements import LARGEST_NUMBER, State, Status
+from bot.store import browse, sources, speakers
+from bot.ui.text import label
+from cogs.visit import Visit
+
+log = logging.getLogger(__name__)
+
+Number = Range[int, 1, LARGEST_NUMBER]
+Rating = Range[int, 1, 5]
+Percent = Range[int, 1, 99]
+QuoteText = Range[str, 1, 2000]
+Name = Range[str, 1, 80]
+Title = Range[str, 1, 200]
+Link = Range[str, 1, 500]
+Short = Range[str, 1, 100]
+
+CHOICE_LIMIT = 100
+_Suggestions = Callable[[Visit, str], Awaitable[Iterable[tuple[str, Any]]]]
+_Autocomplete = Callable[[discord.Interaction, str], Coroutine[Any, Any, list[Choice[Any]]]]
+
+
+def choices(values: Iterable[StrEnum]) -> list[Choice[str]]:
+    return [Choice(name=str(value), value=str(value)) for value in values]
+
+
+def suggesting(suggest: _Suggestions) -> _Autocomplete:
+    """Offers (label, value) pairs within Discord's limits, and answers even on failure."""
+
+    async def autocomplete(interaction: discord.Interaction, current: str) -> list[Choice[Any]]:
+        try:
+            pairs = list(await suggest(Visit.of(interaction), str(current)[:CHOICE_LIMIT]))
+        except Exception:
+            log.exception("server=%s autocomplete failed", interaction.guild_id)
+            return []
+        finally:
+            interaction.extras.clear()
+        return [Choice(name=label(text, CHOICE_LIMIT), value=value) for text, value in pairs[:25]]
+
+    return autocomplete
+
+
+@suggesting
+async def speaker(visit: Visit, typed: str) -> list[tuple[str, str]]:
+    async with visit.db.read() as conn:
+        found = await speakers.suggestions(conn, visit.server, typed)
+    return [(f"@{one.name}" if one.member else one.name, one.as_typed) for one in found]
+
+
+def _sources(*, transcribed: bool) -> _Autocomplete:
+    async def suggest(visit: Visit, typed: str) -> list[tuple[str, str]]:
+        async with visit.db.read() as conn:
+            found = await sources.suggestions(conn, visit.server, typed, transcribed=transcribed)
+        return [(one.title, one.title[: sources.OPTION_LENGTH]) for one in found]
+
+    return suggesting(suggest)
+
+
+source = _sources(transcribed=False)
+transcribed_source = _sources(transcribed=True)
+
+
+def statement(state: State = State.LISTED, *statuses: Status) -> _Autocomplete:
+    async def suggest(visit: Visit, typed: str) -> list[tuple[str, int]]:
+        async with visit.db.read() as conn:
+            found = await browse.suggestions(
+                conn, visit.server, typed, state, statuses, visit.today
+            )
+        return [(f"#{one.number} {one.headline or one.quote}", one.number) for one in found]
+
+    return suggesting(suggest)

@@ -1,0 +1,221 @@
+"""One interaction: who is asking, and the ways of answering them."""
+
+import asyncio
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import date
+from io import BytesIO
+from typing import Any
+
+import discord
+
+from bot.actions import starter
+from bot.delivery.courier import Courier
+from bot.domain.clock import Clock
+from bot.domain.errors import Refusal
+from bot.domain.servers import Actor, Rank, Server
+from bot.domain.text import mentioned_member, one_line
+from bot.store import servers, speakers
+from bot.store.database import Database
+from bot.ui.parts import Card, Form, is_marked, plain
+
+# Discord waits three seconds for a first response.
+DEFER_AFTER_SECONDS = 1.8
+
+Attachment = tuple[str, bytes]
+
+_NEEDS = {
+    Rank.CURATOR: (
+        "Only curators can do that. It takes Manage Messages, or the role set with /setup curators."
+    ),
+    Rank.ADMIN: "Only admins can do that. It takes the Manage Server permission.",
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Services:
+    db: Database
+    clock: Clock
+    courier: Courier
+    # Told each interaction's name, outcome and duration in seconds.
+    observe: Callable[[str, str, float], None]
+
+
+class Visit:
+    actor: Actor
+    guild: discord.Guild
+    member: discord.Member
+
+    def __init__(self, interaction: discord.Interaction, services: Services) -> None:
+        self.interaction, self.services, self.db = interaction, services, services.db
+        # Keeps the automatic deferral and a real answer from both being the first response.
+        self._responding = asyncio.Lock()
+        self._placeholder = False
+        self._timer: asyncio.TimerHandle | None = None
+        self._deferral: asyncio.Task[None] | None = None
+
+    @staticmethod
+    def of(interaction: discord.Interaction) -> "Visit":
+        visit: Visit = interaction.extras["visit"]
+        return visit
+
+    @property
+    def server(self) -> Server:
+        return self.actor.server
+
+    @property
+    def today(self) -> date:
+        return self.actor.today
+
+    async def admit(self, needed: Rank) -> None:
+        """Find the server and the member's rank, or refuse."""
+        guild, member = self.interaction.guild, self.interaction.user
+        if not (guild and isinstance(member, discord.Member)):
+            raise Refusal("I work inside servers only. Use this in a server that has added me.")
+        self.guild, self.member = guild, member
+        now = self.services.clock()
+        async with self.db.read() as conn:
+            server, name_on_file = await servers.find_with_member(conn, guild.id, member.id)
+        if not server or server.starter is None:
+            server = await starter.welcome(self.db, guild.id, now)
+        if server.removed_at or name_on_file not in (None, display_name(member)):
+            async with self.db.write(server) as conn:
+                await servers.mark_removed(conn, [guild.id], None)
+                await speakers.rename_member(conn, server, member.id, display_name(member))
+        self.actor = Actor(server, member.id, _rank(member, server), now)
+        if self.actor.rank < needed:
+            raise Refusal(_NEEDS[needed])
+
+    async def person(self, typed: str | None) -> tuple[str | None, int | None]:
+        """A speaker option as a name, with a member id if it was a mention."""
+        if not typed or not (member_id := mentioned_member(typed)):
+            if typed and "<@" in typed:
+                raise Refusal("A speaker is one person: give one name, or mention one member.")
+            return typed, None
+        with suppress(discord.NotFound):
+            member = (
+                self.member
+                if member_id == self.member.id
+                else await self.guild.fetch_member(member_id)
+            )
+            return display_name(member), member_id
+        async with self.db.read() as conn:
+            if known := await speakers.matching(conn, self.server, typed):
+                return known[0].name, known[0].member
+        raise Refusal("That mention is not a member of this server. Type their name instead.")
+
+    def wake_courier(self) -> None:
+        self.services.courier.wake(self.server)
+
+    async def reply(
+        self, card: Card, *, public: bool = False, files: Sequence[Attachment] = ()
+    ) -> None:
+        """A new message, private unless asked otherwise."""
+        async with self._responding:
+            interaction = self.interaction
+            if not interaction.response.is_done():
+                await interaction.response.send_message(
+                    view=card, ephemeral=not public, files=_files(files)
+                )
+                return
+            placeholder, self._placeholder = self._placeholder, False
+            if placeholder and not public:
+                await interaction.edit_original_response(view=card, attachments=_files(files))
+                return
+            if placeholder:  # It was deferred in private, and that cannot be changed.
+                await interaction.edit_original_response(view=Card("Posted in the channel."))
+            await interaction.followup.send(
+                view=card, ephemeral=not public, files=_files(files) or discord.utils.MISSING
+            )
+
+    async def update(
+        self, card: Card, *, for_everyone: bool = False, files: Sequence[Attachment] = ()
+    ) -> None:
+        """Replace the pressed message if it is this member's; anyone else gets a private copy."""
+        if not (for_everyone or self._owns_message()):
+            await self.reply(card, files=files)
+            return
+        async with self._responding:
+            if self.interaction.response.is_done():
+                await self.interaction.edit_original_response(view=card, attachments=_files(files))
+            else:
+                await self.interaction.response.edit_message(view=card, attachments=_files(files))
+
+    async def ask(self, form: Form) -> None:
+        async with self._responding:
+            if self.interaction.response.is_done():
+                raise Refusal("I was too slow to open that form. Press the button again.")
+            await self.interaction.response.send_modal(form)
+
+    async def show_progress(self, text: str) -> None:
+        await self.defer()
+        async with self._responding:
+            await self.interaction.edit_original_response(view=plain(f"⏳ {text}"), attachments=[])
+
+    async def defer(self) -> None:
+        async with self._responding:
+            if not self.interaction.response.is_done():
+                is_command = self.interaction.message is None
+                await self.interaction.response.defer(ephemeral=True, thinking=is_command)
+                self._placeholder = is_command
+
+    def watch(self) -> None:
+        """Defer by itself if the handler is slow, so that no handler has to foresee it."""
+
+        async def defer_quietly() -> None:
+            with suppress(discord.HTTPException, OSError):
+                await self.defer()
+
+        def start() -> None:
+            self._deferral = asyncio.create_task(defer_quietly())
+
+        self._timer = asyncio.get_running_loop().call_later(DEFER_AFTER_SECONDS, start)
+
+    def stop_watching(self) -> None:
+        if self._timer:
+            self._timer.cancel()
+
+    @property
+    def chosen(self) -> str:
+        """The value picked in a menu."""
+        data: Any = self.interaction.data
+        return str(next(iter(data.get("values") or [""])))
+
+    @property
+    def typed(self) -> dict[str, str]:
+        """A submitted form's fields by name."""
+        data: Any = self.interaction.data
+        fields = (part.get("component", {}) for part in data.get("components", []))
+        return {
+            field["custom_id"]: field.get("value") or "" for field in fields if "custom_id" in field
+        }
+
+    def pressed_card_is(self, marker: int) -> bool:
+        message = self.interaction.message
+        return message is not None and is_marked(message, marker)
+
+    def _owns_message(self) -> bool:
+        if not (message := self.interaction.message):
+            return False
+        origin = message.interaction_metadata
+        return message.flags.ephemeral or (
+            origin is not None and origin.user.id == self.interaction.user.id
+        )
+
+
+def display_name(user: discord.abc.User) -> str:
+    return one_line(user.display_name)[:80] or str(user.id)
+
+
+def _rank(member: discord.Member, server: Server) -> Rank:
+    # Server-wide permissions: Manage Messages in one's own channel does not make a curator.
+    granted, role = member.guild_permissions, server.curator_role_id
+    if granted.manage_guild:
+        return Rank.ADMIN
+    has_role = role is not None and (role == member.guild.id or member.get_role(role) is not None)
+    return Rank.CURATOR if granted.manage_messages or has_role else Rank.MEMBER
+
+
+def _files(files: Sequence[Attachment]) -> list[discord.File]:
+    return [discord.File(BytesIO(content), name) for name, content in files]
