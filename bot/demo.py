@@ -39,6 +39,7 @@ async def demo(port: int | None, *, open_browser: bool) -> None:
 
 async def _show(env: Any, bot: WisdomLedger, port: int | None, open_browser: bool) -> None:
     await env.advance_time(max((utc_now() - env.now()).total_seconds(), 0))
+    env.backend.bot_user.name = "Wisdom Ledger"
     guild = env.create_guild("Demo server")
     channel = guild.create_text_channel("general")
     staff = guild.create_role(

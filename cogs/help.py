@@ -8,15 +8,14 @@ from discord import app_commands
 from bot.actions.submit import SUBMISSIONS_AN_HOUR
 from bot.domain.servers import Rank
 from bot.ui import parts
-from bot.ui.parts import Card
+from bot.ui.parts import Card, rule
 from bot.ui.text import lines
 from cogs.visit import Visit
 
-_EVERYONE = f"""### Wisdom Ledger
+_INTRODUCTION = """### Wisdom Ledger
 The **Wisdom Wall** holds quotes worth rereading. The **Ledger** holds checked statements, and \
-comes back on the day to ask whether a prediction held up.
-
-**Read** · `/quote` `/wall` `/ledger` `/predictions` `/statement` `/speaker`
+comes back on the day to ask whether a prediction held up."""
+_EVERYONE = f"""**Read** · `/quote` `/wall` `/ledger` `/predictions` `/statement` `/speaker`
 -# Filters mix: try `/ledger certainty:1 debate:5`. Certainty is how firmly it was put; debate \
 potential is how much informed people would argue.
 **Add** · `/add`, or **Apps → Save quote** on any message. \
@@ -41,7 +40,7 @@ async def show_help(interaction: discord.Interaction) -> None:
         _ADMINS if visit.actor.rank is Rank.ADMIN else None,
         _CREDIT if visit.server.starter else None,
     )
-    await visit.reply(Card(text, colour=parts.GOLD))
+    await visit.reply(Card(_INTRODUCTION, rule(), text, colour=parts.GOLD))
 
 
 COMMANDS: list[app_commands.Command[Any, ..., None]] = [show_help]

@@ -5,6 +5,7 @@ from hypothesis import HealthCheck, settings
 
 from bot.store.migrate import open_database
 from cogs import visit
+from tests.loopback.rig import open_rig
 from tests.support import databases
 from tests.support.world import open_world
 
@@ -45,4 +46,10 @@ async def world(db, monkeypatch):
     # A busy machine must not turn a prompt answer into a deferred one.
     monkeypatch.setattr(visit, "DEFER_AFTER_SECONDS", 600)
     async with open_world(db) as opened:
+        yield opened
+
+
+@pytest.fixture
+async def rig(database_url, tmp_path):
+    async with open_rig(database_url, tmp_path) as opened:
         yield opened

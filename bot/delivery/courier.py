@@ -88,9 +88,9 @@ class Courier:
 
     async def _serve(self, server: Server) -> None:
         try:
-            while server.id in self._woken and (guild := self._available(server)):
+            while server.id in self._woken and self._available(server):
                 await self._pace()
-                if self._stopping:
+                if self._stopping or not (guild := self._available(server)):
                     return
                 self._woken.discard(server.id)
                 self._busy.add(server.id)

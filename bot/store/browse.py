@@ -26,7 +26,8 @@ from bot.store.database import Connection
 from bot.store.statements import by_keys
 from bot.store.tables import key_of, saved_filters, statements
 
-PAGE_SIZE = 4
+# As many cards as fit a laptop screen. A wall quote has no ratings or status.
+PAGE_SIZES = {Place.LEDGER: 3, Place.PREDICTIONS: 3, Place.WALL: 4}
 _DRAWS = 24
 _c = statements.c
 
@@ -42,7 +43,7 @@ class Page:
 
     @property
     def count(self) -> int:
-        return -(-self.total // PAGE_SIZE)
+        return -(-self.total // PAGE_SIZES[self.filter.place])
 
 
 @dataclass(frozen=True, slots=True)
@@ -141,8 +142,9 @@ async def page(conn: Connection, server: Server, wanted: Filter, index: int, tod
     total = await selection.count(conn)
     if not total:
         return Page(wanted, [], 0, 0, selection.labels)
-    index = max(0, min(index, (total - 1) // PAGE_SIZE))
-    start, end = index * PAGE_SIZE, min((index + 1) * PAGE_SIZE, total)
+    size = PAGE_SIZES[wanted.place]
+    index = max(0, min(index, (total - 1) // size))
+    start, end = index * size, min((index + 1) * size, total)
     # Skipping rows is the cost of a deep page, so approach it from the nearer end.
     backwards = start > total - end
     query = _ordered(selection, wanted, backwards=backwards)

@@ -129,7 +129,7 @@ def _failure(finding: Finding) -> str:
     if finding.quotation is Quotation.VERBATIM:
         return f"said by {clip(finding.speaker or '', 80)}"
     if finding.differences:
-        return "differs: " + _difference(*finding.differences[0]).removeprefix("- ")
+        return _difference(*finding.differences[0]).removeprefix("- ")
     return finding.quotation.replace("-", " ")
 
 

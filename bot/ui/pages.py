@@ -75,7 +75,15 @@ def page_card(page: Page, today: date, forecasts: Mapping[int, Sequence[Forecast
     )
     body: list[parts.Part] = []
     for statement in page.statements:
-        body += [rule(), entry(statement, today, forecasts.get(statement.number, ()))]
+        body += [
+            rule(),
+            entry(
+                statement,
+                today,
+                forecasts.get(statement.number, ()),
+                as_quote=wanted.place is Place.WALL,
+            ),
+        ]
     last = page.count - 1
     steps = [("«", 0), ("‹ Back", page.index - 1), ("Next ›", page.index + 1), ("»", last)]
     turns = [

@@ -4,6 +4,7 @@ No view or form is kept in memory. A button's id says all that a press needs, so
 restart, and `cogs.router` finds its handler.
 """
 
+import re
 from collections.abc import Iterable
 from enum import StrEnum
 from typing import Any
@@ -15,6 +16,8 @@ from bot.ui.text import escape, label, width
 
 PREFIX = "wl"
 CUSTOM_ID_LIMIT = 100
+# Text after a quote or a list starts a new component, or some renderers run it into the block.
+_AFTER_BLOCK = re.compile(r"^(> .*(?=\n(?!> ))|- .*(?=\n(?!- )))\n", re.MULTILINE)
 # Marks the public card of /predict, which is redrawn as odds come in.
 PREDICTION_CARD = 1000
 GOLD, BLUE, GREEN, RED, GREY = 0xD9A441, 0x5B7FDB, 0x3BA55D, 0xD9534F, 0x80848E
@@ -93,7 +96,14 @@ Part = str | ui.Item[Any] | None
 class Card(ui.LayoutView):
     def __init__(self, *parts: Part, colour: int | None = None) -> None:
         super().__init__(timeout=None)
-        items = [ui.TextDisplay(part) if isinstance(part, str) else part for part in parts if part]
+        items: list[ui.Item[Any]] = []
+        for part in filter(None, parts):
+            if isinstance(part, str):
+                items += map(
+                    ui.TextDisplay, filter(str.strip, _AFTER_BLOCK.sub("\\1\0", part).split("\0"))
+                )
+            else:
+                items.append(part)
         self._box: ui.Container[Any] = ui.Container(*items, accent_colour=colour)
         self.add_item(self._box)
 

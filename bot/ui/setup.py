@@ -9,13 +9,13 @@ from bot.domain.schedule import spell_days
 from bot.domain.servers import Server
 from bot.domain.text import counted
 from bot.ui import parts
-from bot.ui.parts import Card, Press, button, row
+from bot.ui.parts import Card, Press, button, row, rule
 from bot.ui.text import dotted, escape, lines, moment
 
 _TITLES = {
     FeedName.DAILY: "Daily quote",
     FeedName.NOTICES: "Due notices",
-    FeedName.CURATORS: "Review calls",
+    FeedName.CURATORS: "Review alerts",
 }
 _PROBLEMS = {
     Problem.CHANNEL_GONE: "The channel was deleted. Choose another with `/setup {feed}`.",
@@ -132,7 +132,9 @@ def status_card(
             _feed_lines(server, feeds, FeedName.DAILY, now),
             f"{remaining:,} of {counted(wall, 'quote')} left before the wall repeats",
         ),
+        rule(),
         _feed_lines(server, feeds, FeedName.NOTICES, now),
+        rule(),
         lines(_curators(server), _feed_lines(server, feeds, FeedName.CURATORS, now)),
         "-# "
         + dotted(

@@ -13,7 +13,7 @@ from bot.domain.scores import Forecast, standing_odds
 from bot.domain.statements import VERDICTS, Basis, State, Statement, Status, Verdict
 from bot.domain.text import counted
 from bot.ui import parts
-from bot.ui.parts import Card, Press, button, row
+from bot.ui.parts import Card, Press, button, row, rule
 from bot.ui.text import (
     clip,
     dotted,
@@ -106,7 +106,7 @@ def citation(statement: Statement, *, brief: bool = False) -> str:
     if brief and pointer and width(pointer) > _LONGEST_LIST_LINK:
         pointer = position
     day = None if brief else statement.said or statement.source_date
-    title = statement.source and (clip(statement.source, 60) if brief else escape(statement.source))
+    title = statement.source and (clip(statement.source, 40) if brief else escape(statement.source))
     return dotted(title, spell(day) if day else None, pointer)
 
 
@@ -114,15 +114,17 @@ def small(*parts: str | None) -> str | None:
     return f"-# {text}" if (text := dotted(*parts)) else None
 
 
-def entry(statement: Statement, today: date, forecasts: Sequence[Forecast] = ()) -> str:
-    """A list's lines for a statement: under 940 units, so that four fit a message."""
-    headline = statement.headline and f"**{clip(statement.headline, 130)}**"
+def entry(
+    statement: Statement, today: date, forecasts: Sequence[Forecast] = (), *, as_quote: bool = False
+) -> str:
+    """A list's lines for a statement: under 1,100 units, or 850 as a plain quote."""
+    headline = statement.headline and f"**{clip(statement.headline, 220)}**"
     top = lines(
         dotted(f"**#{statement.number}**", speaker(statement, 60), headline),
         f"> {clip(words(statement), 170)}",
         statement.note and small(f"Note: {clip(statement.note, 100)}"),
     )
-    if not statement.in_ledger:
+    if as_quote or not statement.in_ledger:
         return lines(top, small(citation(statement, brief=True)))
     status = standing(statement, today, forecasts)
     return lines(top, small(ratings(statement)), small(status, citation(statement, brief=True)))
@@ -238,8 +240,8 @@ def verdict_lines(statement: Statement) -> str | None:
         moment(statement.resolved_at, "D") if statement.resolved_at else None,
     )
     return lines(
-        dotted(f"**Verdict:** {verdict_words(statement.verdict)}", given),
         statement.evidence and f"**Evidence:** {with_links(' '.join(statement.evidence.split()))}",
+        small(f"Verdict given {given}") if given else None,
     )
 
 
@@ -255,12 +257,14 @@ def full_card(
 ) -> Card:
     listed = statement.state is State.LISTED
     cited = citation(statement)
-    blocks = [
+    said = [
         lead,
         dotted(f"### #{statement.number}", speaker(statement)),
         statement.headline and f"**{escape(statement.headline)}**",
         *quoted(words(statement)),
         statement.note and f"**Note:** {with_links(' '.join(statement.note.split()))}",
+    ]
+    facts = [
         ratings(statement) if statement.in_ledger else None,
         f"**Status:** {standing(statement, today, forecasts)}" if statement.in_ledger else None,
         f"**Due:** {spell(statement.due)}" if statement.due and statement.verdict else None,
@@ -274,7 +278,7 @@ def full_card(
             added(statement),
         ),
     ]
-    pages = paginate(filter(None, blocks))
+    pages = paginate(filter(None, said + facts))
     page = min(page, len(pages) - 1)
     following = (page + 1) % len(pages)
     turn = f"Continue ({following + 1} of {len(pages)})" if following else "Back to the start"
@@ -288,7 +292,9 @@ def full_card(
     )
     status = statement.status(today)
     return Card(
-        "\n".join(pages[page]),
+        "\n".join(block for block in pages[page] if block in said),
+        rule() if 0 < sum(block in said for block in pages[page]) < len(pages[page]) else None,
+        "\n".join(block for block in pages[page] if block not in said),
         buttons,
         verdict_buttons(statement) if for_curator and status is not Status.OPEN else None,
         colour=STATUS_COLOURS.get(status, parts.BLUE if statement.in_ledger else parts.GOLD),

@@ -10,6 +10,8 @@ from bot.domain.statements import WEB_LINK
 from bot.domain.text import one_line, shorten
 
 MESSAGE_LIMIT = 4000
+# A block can become a component, and a message holds 40 of those.
+_MOST_BLOCKS = 30
 # discord.py's escape_markdown misses masked links, indented headings, lists and <…> tags.
 _MARKUP = re.compile(
     r"[\\*_~`|\[\]<>@]"
@@ -67,7 +69,7 @@ def paginate(blocks: Iterable[str], room: int = MESSAGE_LIMIT - 200) -> list[lis
     pages: list[list[str]] = [[]]
     used = 0
     for block in blocks:
-        if pages[-1] and used + width(block) + 1 > room:
+        if pages[-1] and (used + width(block) + 1 > room or len(pages[-1]) == _MOST_BLOCKS):
             pages.append([])
             used = 0
         pages[-1].append(block)
@@ -81,13 +83,13 @@ def link(url: str, at_seconds: float | None = None) -> str:
     host = (parts.hostname or "").removeprefix("www.")
     text = "message" if host == "discord.com" and parts.path.startswith("/channels/") else host
     if at_seconds is not None:
-        text = f"at {spell_position(at_seconds)}"
+        text = f"at\xa0{spell_position(at_seconds)}"
         if host.removeprefix("m.") in _TAKES_T:
             query = [pair for pair in parse_qsl(parts.query) if pair[0] != "t"]
             parts = parts._replace(query=urlencode([*query, ("t", int(at_seconds))]))
         else:
             parts = parts._replace(fragment=f"t={int(at_seconds)}")
-    return f"[{label(text, 60).replace('_', '-')}]({parts.geturl().translate(_LINK_BREAKERS)})"
+    return f"[{text[:60].replace('_', '-')}]({parts.geturl().translate(_LINK_BREAKERS)})"
 
 
 def with_links(text: str) -> str:

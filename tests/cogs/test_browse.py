@@ -39,7 +39,7 @@ async def test_filters_mix(world):
             one.starter_key for one in LEDGER if all(getattr(one, k) == v for k, v in given.items())
         ]
         page = await world.member.run("ledger", speaker="lambert", **given)
-        assert numbers(page) == expected[::-1][:4]
+        assert numbers(page) == expected[::-1][:3]
     page = await world.member.run(
         "ledger", source="RLHF 201", status="unassessed", search="the", sort="oldest"
     )
@@ -51,7 +51,7 @@ async def test_filters_mix(world):
             if "201" in one.source
             and one.kind == "assertion"
             and " the " in f" {one.quote} {one.headline} ".lower()
-        ][:4]
+        ][:3]
     )
 
 
@@ -125,10 +125,10 @@ async def test_someone_elses_press_gets_a_private_copy(world):
     page = await world.member.run("ledger")
     copy = await world.curator.press(page, "Next ›")
     assert copy.ephemeral
-    assert "page 2 of 9" in text(copy)
-    assert "page 1 of 9" in text(world.channel.last_message)
+    assert "page 2 of 12" in text(copy)
+    assert "page 1 of 12" in text(world.channel.last_message)
     await world.member.press(page, "»")
-    assert "page 9 of 9" in text(world.channel.last_message)
+    assert "page 12 of 12" in text(world.channel.last_message)
 
 
 async def test_a_speaker_button_leads_to_their_statements(world):

@@ -78,4 +78,4 @@ async def test_a_slow_command_is_deferred_and_keeps_its_audience(world, monkeypa
     assert refused.ephemeral
     assert "no statement #999" in text(refused)
     await world.member.press(public.followups[0], "Next ›")
-    assert "page 2 of 9" in text(world.channel.last_message)
+    assert "page 2 of 12" in text(world.channel.last_message)
