@@ -129,8 +129,11 @@ class WisdomLedger(discord.AutoShardedClient):
         )
         digest = hashlib.sha256(described.encode()).hexdigest()
         async with self.db.read() as conn:
-            if await servers.registered_digest(conn, application_id) == digest:
-                return
+            unchanged = await servers.registered_digest(conn, application_id) == digest
+        # Other code run with the same token may have replaced them.
+        names = {command.name for command in self.tree.get_commands()}
+        if unchanged and names == {command.name for command in await self.tree.fetch_commands()}:
+            return
         await self.tree.sync()
         async with self.db.write() as conn:
             await servers.record_registration(conn, application_id, digest)

@@ -53,3 +53,10 @@ async def world(db, monkeypatch):
 async def rig(database_url, tmp_path):
     async with open_rig(database_url, tmp_path) as opened:
         yield opened
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if "template" in item.fixturenames:
+            item.add_marker("database")

@@ -71,7 +71,7 @@ async def preview(
     db: Database, server: Server | None, reading: Reading, *, private_too: bool
 ) -> Report:
     """Writes nothing. `server` is None for one that the database has never seen."""
-    async with db.read() as conn:
+    async with db.snapshot() as conn:
         on_file = await _on_file(conn, server) if server else _OnFile()
     return await in_worker(lambda: _sort(reading, on_file, private_too))
 
@@ -140,7 +140,7 @@ def _sort(reading: Reading, on_file: _OnFile, private_too: bool) -> Report:
         member = known.member if known else one.speaker_member
         sameness = (fingerprint(one.quote), known.id if known else who and f"new {who}", one.due)
         # Our own export may hold repeats on purpose: after a merge, or one withdrawn and one not.
-        in_file = (sameness, one.number if entry.complete else one.state)
+        in_file = (sameness, one.number)
         if entry.private and not private_too:
             report.private_left_out += 1
             report.skips.append(

@@ -3,15 +3,13 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from bot.checks import english
+from bot.checks import edges, english
 from bot.checks.tokens import GAP, JOINED, LOOSE, PAUSE, STOP
 from bot.checks.transcript import Transcript
 from bot.checks.words import Words
 
 LONGEST_ELISION = 400
 _MOST_PIECES = 4
-# How many words back a negation still governs the quote: past a comma, and within a clause.
-_NEAR, _IN_CLAUSE = 3, 6
 
 
 class Quote(Words):
@@ -27,17 +25,17 @@ class Quote(Words):
 
 
 class Match(NamedTuple):
-    """The transcript tokens that a quote's words matched, and a negation lost around them."""
+    """The transcript tokens that a quote's words matched, and a word whose loss matters."""
 
     tokens: list[int]
-    lost_negation: int | None
+    lost: int | None
 
 
 class _Step(NamedTuple):
     quote_at: int
     at: int
     speaker: str | None
-    lost_negation: int | None
+    lost: int | None
     matched: range
     previous: "_Step | None"
 
@@ -55,11 +53,11 @@ def walk(
             _Step(to, at, transcript.label_at(start), None, range(start, at), None)
             for to, at in _matches(quote, words, quote_at, start)
         ]
-        if stack and (lost := _negation_before(transcript, start)) is not None:
-            stack = [step._replace(lost_negation=lost) for step in stack]
+        if stack and (lost := edges.negation_before(transcript, start)) is not None:
+            stack = [step._replace(lost=lost) for step in stack]
         while stack:
             step = stack.pop()
-            state = (step.quote_at, step.at, step.speaker, step.lost_negation is None)
+            state = (step.quote_at, step.at, step.speaker, step.lost is None)
             if state in seen:
                 continue
             seen.add(state)
@@ -74,7 +72,7 @@ def _next_steps(quote: Quote, transcript: Transcript, step: _Step) -> Iterator[_
     words, here = transcript.words, step.at
 
     def moved(quote_at: int, at: int, lost: int | None = None) -> _Step:
-        lost = step.lost_negation if lost is None else lost
+        lost = step.lost if lost is None else lost
         return _Step(quote_at, at, step.speaker, lost, range(0), step)
 
     if quote.keys[step.quote_at] == GAP:
@@ -181,28 +179,6 @@ def _elisions(
     return reversed(found)
 
 
-def _negation_before(transcript: Transcript, start: int) -> int | None:
-    words, speaker = transcript.words, transcript.label_at(start)
-    if words.keys[start] in english.CLAUSE_OPENERS:
-        return None
-    at, distance, reach = start - 1, 0, _IN_CLAUSE
-    while at >= 0 and distance < reach:
-        if transcript.label_at(at) != speaker:
-            if not (turn := transcript.interjection(at, speaker)):
-                return None
-            at = turn.start - 1
-        if words.has(at, STOP) or words.keys[at] == GAP or words.keys[at] in english.CLAUSE_OPENERS:
-            return None
-        if not words.has(at, LOOSE):
-            if words.has(at, PAUSE) and not words.has(at + 1, LOOSE):
-                reach = _NEAR
-            if words.is_negation(at) and distance < reach:
-                return at
-            distance += 1
-        at -= 1
-    return None
-
-
 def _finish(quote: Quote, transcript: Transcript, last: _Step) -> Match | None:
     tokens: list[int] = []
     step: _Step | None = last
@@ -211,16 +187,11 @@ def _finish(quote: Quote, transcript: Transcript, last: _Step) -> Match | None:
         step = step.previous
     tokens.reverse()
     words, after = transcript.words, tokens[-1] + 1
-    lost = last.lost_negation
-    # "I think it is" must not be cut from "I think it is, um, not".
-    following = after
-    while words.has(following, LOOSE) and not words.has(following, STOP):
-        following += 1
-    runs_on = not transcript.ends_sentence(after - 1) and (
-        following > after or not words.has(after - 1, PAUSE)
-    )
-    if runs_on and words.key(following) in ("not", "never"):
-        lost = following
-    elif words.has(after, JOINED) and quote.cut_word is None:
+    lost = last.lost
+    if lost is None:
+        lost = edges.negation_after(transcript, tokens[-1])
+    if lost is None and words.has(after, JOINED) and quote.cut_word is None:
         return None  # "GPT" is not "GPT-4".
+    if lost is None:
+        lost = edges.dropped_beside_filler(quote, transcript, tokens[0], tokens[-1])
     return Match(tokens, lost)

@@ -101,7 +101,7 @@ class _Judge:
         return max(findings, key=lambda finding: finding.rank, default=None)
 
     def _of_match(self, match: Match) -> Finding:
-        if (lost := match.lost_negation) is None:
+        if (lost := match.lost) is None:
             return self.finding(Quotation.VERBATIM, match.tokens, [], 1)
         cut_away = Difference("", self.transcript.words.written(lost, lost + 1))
         return self.finding(Quotation.DIFFERS, match.tokens, [cut_away], 0.99)

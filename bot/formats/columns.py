@@ -64,7 +64,7 @@ _DATES = {
 
 
 def column_name(cell: str) -> str:
-    return re.sub(r"[\W_]|\(.*\)", "", cell[:60]).lower()
+    return re.sub(r"\(.*\)|[\W_]", "", cell[:60]).lower()
 
 
 def meanings(header: Sequence[str]) -> dict[str, int]:

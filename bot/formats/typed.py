@@ -15,7 +15,7 @@ _DASH = r"(?:[-–—―~]{1,3})"
 _QUOTED = re.compile(
     rf"([{_OPEN}])(.+)([{_CLOSE}])[.,]?(?:\s*({_DASH})\s*(.+)|\s+(.+))?", re.DOTALL
 )
-_BEFORE_DASH = re.compile(rf"[{_OPEN}](.+?)[{_CLOSE}][.,]?\s*{_DASH}\s*([^\n]+)", re.DOTALL)
+_BEFORE_DASH = re.compile(rf"[{_OPEN}](.+)[{_CLOSE}][.,]?\s*{_DASH}\s*([^\n]+)", re.DOTALL)
 _NAME_FIRST = re.compile(
     r"(?:\*\*([^*:\n]{1,80})(?::\*\*|\*\*:)\s*|([^:\n\"“”]{1,80}):\s+)(.+)", re.DOTALL
 )

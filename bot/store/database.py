@@ -97,11 +97,21 @@ class Database:
         if mode := url.query.get("sslmode"):  # Hosting providers write libpq's name for it.
             url = url.difference_update_query(["sslmode"]).update_query_dict({"ssl": str(mode)})
         try:
-            return self._engine(url, max_overflow=5, connect_args={"timeout": 10}, **options)
+            engine = self._engine(url, max_overflow=5, connect_args={"timeout": 10}, **options)
         except ModuleNotFoundError:
             raise Refusal(
                 "PostgreSQL needs an extra: install it with pip install 'wisdom-ledger[postgres]'."
             ) from None
+        event.listen(engine.sync_engine, "do_connect", _connect)
+        return engine
+
+
+def _connect(dialect: Any, _record: object, arguments: Any, options: Any) -> Any:
+    """Timeouts and failed lookups come out as one type, which `is_outage` can tell from a bug."""
+    try:
+        return dialect.connect(*arguments, **options)
+    except OSError as error:
+        raise ConnectionError(error.strerror or "no answer") from error
 
 
 def is_outage(error: BaseException) -> bool:

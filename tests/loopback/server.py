@@ -40,7 +40,7 @@ class LoopbackDiscord:
         self.registrations = self.identifies = self.resumes = 0
         self.recommended_shards, self.intents = 1, None
         self._nonces, self._answers, self._sockets, self._sessions = {}, {}, {}, {}
-        self._recent = deque()
+        self._recent, self._commands = deque(), []
         self._serial = itertools.count(1)
         self._closing = asyncio.Event()
 
@@ -107,7 +107,7 @@ class LoopbackDiscord:
 
         app.add_routes([web.route("*", api + path, constant) for path in fixed])
         app.router.add_get("/gateway", self._gateway)
-        app.router.add_put(api + "/applications/{id}/commands", self._register)
+        app.router.add_route("*", api + "/applications/{id}/commands", self._register)
         app.router.add_post(api + "/channels/{channel}/messages", self._send)
         app.router.add_get(api + "/channels/{channel}/messages", self._history)
         app.router.add_patch(api + "/channels/{channel}/messages/{message}", self._edit)
@@ -141,8 +141,11 @@ class LoopbackDiscord:
         return await handler(request)
 
     async def _register(self, request):
-        self.registrations += 1
-        return reply([])
+        if request.method == "PUT":
+            self.registrations += 1
+            ids = {"id": "1", "application_id": str(payloads.BOT_ID), "description": ""}
+            self._commands = [ids | command for command in await request.json()]
+        return reply(self._commands)
 
     async def _send(self, request):
         """A fault is a status, `hang`, `slow` or `drop`. After `stored-`, the message is kept.

@@ -1,0 +1,261 @@
+"""Read speed on a million statements: python -m tests.benchmarks.speed [--keep FOLDER]
+
+Product: from options to the finished card's JSON, the lookup of the server included.
+Floor: the very SQL that the product sent, replayed on raw sqlite3.
+Baseline: how quote bots usually do it, also on raw sqlite3, with the same indexes to help it.
+"""
+
+import argparse
+import asyncio
+import random
+import shutil
+import sqlite3
+import statistics
+import time
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from types import SimpleNamespace
+
+from bot.actions import configure
+from bot.domain.filters import Filter, Place, Sort
+from bot.domain.posts import FeedName
+from bot.domain.servers import Actor, Rank
+from bot.domain.statements import Kind, Status
+from bot.store import posts, servers
+from bot.store.migrate import open_database
+from cogs import browse
+from tests.benchmarks.synthetic import VOCABULARY, fill
+from tests.store.test_queries import recorded
+from tests.support.world import START, open_world
+
+LARGE, SMALL, RUNS, BASELINE_RUNS = 1, 2, 200, 25
+ORDERS = {
+    Sort.NEWEST: "key DESC",
+    Sort.OLDEST: "key",
+    Sort.MOST_CERTAIN: "certainty DESC, key DESC",
+    Sort.MOST_DEBATABLE: "debate DESC, key DESC",
+}
+STATUS_SQL = {
+    Status.OPEN: "kind = 'prediction' AND verdict IS NULL",
+    Status.SUPPORTED: "verdict = 'supported'",
+    Status.NOT_CHECKABLE: "kind IN ('opinion', 'what-if')",
+}
+rng = random.Random(1)
+
+
+def rating():
+    return rng.randint(1, 5)
+
+
+def any_sort():
+    return rng.choice(list(Sort))
+
+
+# A name, the least speed-up over the baseline, and a maker of filters. Pages are at any depth.
+CASES = [
+    ("page, no filter", 20, lambda: Filter(sort=any_sort())),
+    ("page, certainty", 20, lambda: Filter(sort=any_sort(), certainty=rating())),
+    (
+        "page, certainty and debate",
+        20,
+        lambda: Filter(sort=any_sort(), certainty=rating(), debate=rating()),
+    ),
+    ("page, kind", 20, lambda: Filter(sort=any_sort(), kind=rng.choice(list(Kind)))),
+    ("page, status", 20, lambda: Filter(sort=any_sort(), status=rng.choice(list(STATUS_SQL)))),
+    ("page, speaker", 20, lambda: Filter(sort=any_sort(), speaker=f"Speaker {rng.randrange(200)}")),
+    (
+        "search, rare word",
+        10,
+        lambda: Filter(sort=any_sort(), search=rng.choice(VOCABULARY[1000:])),
+    ),
+    ("search, common word", 10, lambda: Filter(search=rng.choice(VOCABULARY[1:100]))),
+    ("search, commonest word", 10, lambda: Filter(search="the")),
+    (
+        "commonest word, two filters",
+        3,
+        lambda: Filter(search="the", certainty=rating(), debate=rating()),
+    ),
+    ("commonest word, by rating", 3, lambda: Filter(search="the", sort=Sort.MOST_CERTAIN)),
+    ("/quote", 5, lambda: Filter(Place.WALL)),
+]
+
+
+async def product(db, guild_id, wanted, index):
+    async with db.read() as conn:
+        server, _ = await servers.find_with_member(conn, guild_id, 1)
+    visit = SimpleNamespace(db=db, server=server, today=START.date())
+    work = (
+        browse.random_quote(visit, wanted)
+        if wanted.place is Place.WALL
+        else browse.page(visit, wanted, index)
+    )
+    return (await work)[0].to_components()
+
+
+def baseline(raw, wanted, index):
+    """Loads every matching statement, then counts and pages in Python."""
+    listed = "SELECT * FROM statements WHERE server_id = 1 AND state = 'listed'"
+    if wanted.place is Place.WALL:
+        return raw.execute(f"{listed} AND on_wall = 1 ORDER BY RANDOM() LIMIT 1").fetchall()
+    where = [
+        f"{name} = '{value}'"
+        for name, value in wanted.conditions.items()
+        if name in ("certainty", "debate", "kind")
+    ]
+    where += [STATUS_SQL[wanted.status]] if wanted.status else []
+    where += (
+        [
+            "speaker_id IN (SELECT id FROM speakers WHERE server_id = 1 AND name LIKE "
+            f"'{wanted.speaker}')"
+        ]
+        if wanted.speaker
+        else []
+    )
+    where += (
+        [f"(quote LIKE '%{wanted.search}%' OR headline LIKE '%{wanted.search}%')"]
+        if wanted.search
+        else []
+    )
+    rows = raw.execute(
+        f"{listed} AND {' AND '.join(['in_ledger = 1', *where])} ORDER BY {ORDERS[wanted.sort]}"
+    ).fetchall()
+    return len(rows), rows[index * 3 : index * 3 + 3]
+
+
+async def timed(work):
+    began = time.perf_counter()
+    if asyncio.iscoroutine(result := work()):
+        await result
+    return (time.perf_counter() - began) * 1000
+
+
+def p50(times):
+    return statistics.median(times)
+
+
+def p99(times):
+    return statistics.quantiles(times, n=100)[98]
+
+
+async def compare(db):
+    raw = sqlite3.connect(db.file)
+    print(
+        "| Work | p50 | p99 | Floor | Baseline | Speed-up | Target |\n|---|---|---|---|---|---|---|"
+    )
+    for name, target, make in CASES:
+        ours, floors, baselines = [], [], []
+        for run in range(RUNS):
+            wanted = make()
+            async with db.read() as conn:
+                last = (
+                    await browse.browse.page(
+                        conn, await servers.find(conn, LARGE), wanted, 0, START.date()
+                    )
+                ).count
+            index = rng.randrange(last or 1)
+            ours.append(await timed(lambda: product(db, LARGE, wanted, index)))  # noqa: B023
+            with recorded() as queries:
+                await product(db, LARGE, wanted, index)
+            floors.append(
+                await timed(lambda: [raw.execute(*query).fetchall() for query in queries])
+            )
+            if run < BASELINE_RUNS:
+                baselines.append(await timed(lambda: baseline(raw, wanted, index)))  # noqa: B023
+        gain, near_floor = (
+            p50(baselines) / p50(ours),
+            p50(ours) <= max(4 * p50(floors), p50(floors) + 5),
+        )
+        verdict = f"{target}×" + " missed" * (gain < target) + ", far from floor" * (not near_floor)
+        print(
+            f"| {name} | {p50(ours):.1f} | {p99(ours):.1f} | {p50(floors):.1f} | "
+            f"{p50(baselines):.0f} | {gain:.1f}× | {verdict} |",
+            flush=True,
+        )
+
+
+async def ratio(name, target, small, large):
+    """Interleaved, so that drift in the machine's speed touches both alike."""
+    pairs = [(await timed(small), await timed(large)) for _ in range(RUNS)]
+    before, after = zip(*pairs, strict=True)
+    print(
+        f"{name}: p50 {p50(before):.2f} → {p50(after):.2f} ms (p99 {p99(before):.1f} → "
+        f"{p99(after):.1f}), {p50(after) / p50(before):.2f}× (at most {target}×)",
+        flush=True,
+    )
+
+
+async def build(folder):
+    """Two files: one with 200 small servers, and the same with 2,000 and the large one."""
+    for name, guild_ids in (("tenth.db", range(1, 202)), ("full.db", range(202, 2002))):
+        if (folder / name).exists():
+            continue
+        if name == "full.db":
+            shutil.copy(folder / "tenth.db", folder / name)
+        async with open_database(f"sqlite:///{folder / name}") as db:
+            for guild_id in guild_ids:
+                server = await fill(db, guild_id, 100_000 if guild_id == LARGE else 450)
+                await configure.set_feed(
+                    db, Actor(server, None, Rank.ADMIN, START), FeedName.DAILY, None, channel_id=1
+                )
+            async with db.write() as conn:
+                await conn.exec_driver_sql(
+                    "UPDATE feeds SET next_at = '2027-01-04 09:00:00.000000'"
+                )
+
+
+async def main(folder):
+    await build(folder)
+    async with (
+        open_database(f"sqlite:///{folder}/full.db") as full,
+        open_database(f"sqlite:///{folder}/tenth.db") as tenth,
+    ):
+        await compare(full)
+
+        def small_server(db):
+            async def commands():
+                for wanted in (
+                    Filter(certainty=rating()),
+                    Filter(search=rng.choice(VOCABULARY[:50])),
+                    Filter(Place.WALL),
+                ):
+                    await product(db, SMALL, wanted, 0)
+
+            return commands
+
+        def idle_sweep(db):
+            async def sweep():
+                async with db.read() as conn:
+                    assert await posts.servers_with_work(conn, START) == []
+
+            return sweep
+
+        await ratio(
+            "Three commands of a small server, 200 → 2,000 servers",
+            1.3,
+            small_server(tenth),
+            small_server(full),
+        )
+        await ratio("Idle sweep, 200 → 2,000 servers", 2, idle_sweep(tenth), idle_sweep(full))
+    with TemporaryDirectory() as scratch:
+        async with open_database(f"sqlite:///{scratch}/two.db") as db, open_world(db) as world:
+            other = await world.neighbour()
+            await fill(db, world.guild.id, 500)
+            await fill(db, other.guild.id, 50_000)
+
+            def command(community):
+                return lambda: community.member.actor.slash(
+                    community.channel, "ledger", certainty=rating(), debate=rating()
+                )
+
+            await ratio(
+                "Interaction to reply, 500 → 50,000 statements", 1.5, command(world), command(other)
+            )
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser()
+    parser.add_argument(
+        "--keep", type=Path, help="a folder in which to keep the databases for the next run"
+    )
+    with TemporaryDirectory() as temporary:
+        asyncio.run(main(parser.parse_args().keep or Path(temporary)))
