@@ -1,9 +1,10 @@
 """An admin's settings for the daily quote, due notices and curators."""
 
+from datetime import datetime
 from typing import Any
 from zoneinfo import ZoneInfo
 
-from bot.domain.posts import FeedName, Feeds
+from bot.domain.posts import FeedName, Feeds, PostKind
 from bot.domain.servers import Actor, Server
 from bot.store import feeds, posts, servers
 from bot.store.database import Connection, Database
@@ -20,11 +21,13 @@ async def set_feed(
         rezoned = zone is not None and zone.key != server.timezone
         if zone and rezoned:
             server = await servers.change(conn, server, timezone=zone.key)
-            await _carry_last_day(conn, server, before)
+            await _carry_last_day(conn, server, before, actor.now)
         await feeds.change(conn, server, name, paused=False, alerted=False, **values)
         current = await feeds.load(conn, server)
         daily = current[FeedName.DAILY]
-        if daily.channel_id and not daily.paused and (rezoned or name is FeedName.DAILY):
+        awaits_sweep = daily.next_at is not None and daily.next_at <= actor.now
+        moved = rezoned or name is FeedName.DAILY
+        if daily.channel_id and not daily.paused and moved and not awaits_sweep:
             next_at = daily.schedule(server).next_after(actor.now, daily.last_day)
             await feeds.change(conn, server, FeedName.DAILY, next_at=next_at)
         if current.notices_channel:
@@ -50,9 +53,11 @@ async def set_curator_role(db: Database, actor: Actor, role_id: int | None) -> S
         return await servers.change(conn, actor.server, curator_role_id=role_id)
 
 
-async def _carry_last_day(conn: Connection, server: Server, before: Feeds) -> None:
+async def _carry_last_day(conn: Connection, server: Server, before: Feeds, now: datetime) -> None:
     """The last post counts for its date in the new zone too, so no day gets a second one."""
     daily = before[FeedName.DAILY]
-    if daily.last_day and daily.last_success_at:
-        last_day = max(daily.last_day, server.date_at(daily.last_success_at))
+    unsent = await posts.unsent(conn, server, [PostKind.DAILY])
+    still_coming = any(post.expires_at and post.expires_at > now for post in unsent)
+    if daily.last_day and (posted_at := now if still_coming else daily.last_success_at):
+        last_day = max(daily.last_day, server.date_at(posted_at))
         await feeds.change(conn, server, FeedName.DAILY, last_day=last_day)

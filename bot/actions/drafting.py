@@ -108,10 +108,7 @@ async def amend(db: Database, actor: Actor, draft: Draft, **values: Any) -> Draf
     new = replace(
         new, in_ledger=new.has_ledger_fields or (old.in_ledger and not old.has_ledger_fields)
     )
-    if new.verdict and (new.kind, new.due) != (old.kind, old.due):
-        raise Refusal(
-            f"#{new.number} has a verdict. To change its kind or date, use /curate reopen first."
-        )
+    _refuse_if_settled(old, new)
     # An overlong message can be rated before it is trimmed; `finish` insists on the limit.
     untrimmed = draft.mode is Mode.CAPTURE and "quote" not in values
     new = (
@@ -167,6 +164,7 @@ async def _apply(conn: Connection, actor: Actor, draft: Draft, old: Statement) -
         edits["quotation_basis"] = None
     if "source" in edits:
         edits |= {"source_link": None, "source_date": None, "at_seconds": None}
+    _refuse_if_settled(old, replace(old, **edits))
     new = validated(replace(old, **edits))
     checked = draft.statement
     if (new.quote, new.speaker, new.source) == (checked.quote, checked.speaker, checked.source):
@@ -180,6 +178,13 @@ async def _apply(conn: Connection, actor: Actor, draft: Draft, old: Statement) -
     return await curate.store_change(
         conn, actor, old, new, "edited" if old.listed_at else REVIEW_EDIT
     )
+
+
+def _refuse_if_settled(old: Statement, new: Statement) -> None:
+    if new.verdict and (new.kind, new.due) != (old.kind, old.due):
+        raise Refusal(
+            f"#{new.number} has a verdict. To change its kind or date, use /curate reopen first."
+        )
 
 
 def _trimmed(message: str, words: str) -> str:

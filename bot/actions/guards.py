@@ -22,12 +22,25 @@ class Repeat(Refusal):
         super().__init__(f"That repeats #{number}{way_out}")
 
 
+async def _namesakes(conn: Connection, actor: Actor, typed: str) -> list[speakers.Speaker]:
+    key = name_key(typed.removeprefix("@"))
+    return [
+        one
+        for one in await speakers.matching(conn, actor.server, typed)
+        if name_key(one.name) == key
+    ]
+
+
 async def recognised(conn: Connection, actor: Actor, statement: Statement) -> Statement:
     """The statement with its speaker and source spelled as they are on file."""
     if statement.speaker and not statement.speaker_member:
-        key = name_key(statement.speaker.removeprefix("@"))
-        similar = await speakers.matching(conn, actor.server, statement.speaker)
-        same = [speaker for speaker in similar if name_key(speaker.name) == key]
+        # A plain name is never taken for a member, who could then have the quote forgotten.
+        means_member = statement.speaker.startswith("@")
+        same = [
+            one
+            for one in await _namesakes(conn, actor, statement.speaker)
+            if bool(one.member) == means_member
+        ]
         if len(same) == 1:
             statement = replace(statement, speaker=same[0].name, speaker_member=same[0].member)
     if statement.source and (source := await sources.titled(conn, actor.server, statement.source)):
@@ -43,8 +56,10 @@ async def refuse_opted_out(conn: Connection, actor: Actor, statement: Statement)
         return
     who = speakers.identity(statement.speaker, statement.speaker_member)
     on_file = (await speakers.known(conn, actor.server, [who])).get(who)
-    members = {statement.speaker_member, on_file and on_file.member} - {None, actor.member}
-    if members & await privacy.opted_out(conn, actor.server):
+    members = {statement.speaker_member, on_file and on_file.member}
+    if not statement.speaker_member:
+        members |= {one.member for one in await _namesakes(conn, actor, statement.speaker)}
+    if (members - {actor.member}) & await privacy.opted_out(conn, actor.server):
         raise Refusal(
             f"{statement.speaker} has asked not to be quoted here. Only they can change that, "
             "with /privacy optin."

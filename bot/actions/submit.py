@@ -12,7 +12,7 @@ from bot.domain.scores import PERCENTS, Forecast
 from bot.domain.servers import Actor
 from bot.domain.statements import Basis, Kind, Statement, Status, validated, vouched
 from bot.domain.text import counted
-from bot.store import feeds, forecasts, posts, speakers, statements
+from bot.store import feeds, forecasts, posts, sources, speakers, statements
 from bot.store.database import Connection, Database
 
 SUBMISSIONS_AN_HOUR = 10
@@ -89,7 +89,10 @@ async def call_curators(
     conn: Connection, actor: Actor, channel_id: int | None, *, arrived: int
 ) -> None:
     """At once when the queue was empty, and otherwise at most once an hour."""
-    if await posts.unsent(conn, actor.server, [PostKind.REVIEW]):
+    details = {"fallback_channel": channel_id}
+    if waiting := await posts.unsent(conn, actor.server, [PostKind.REVIEW]):
+        if waiting[0].failures and not waiting[0].leased and channel_id:  # This channel may work.
+            await posts.change(conn, waiting[0], details=details, attempt_at=actor.now)
         return
     last = await posts.last_sent_at(conn, actor.server, PostKind.REVIEW)
     already_waiting = await statements.pending_count(conn, actor.server) > arrived
@@ -98,7 +101,7 @@ async def call_curators(
         actor.server,
         PostKind.REVIEW,
         actor.now,
-        details={"fallback_channel": channel_id},
+        details=details,
         not_before=max(last + _HOUR, actor.now) if last and already_waiting else None,
     )
 
@@ -122,6 +125,10 @@ async def _store(conn: Connection, actor: Actor, statement: Statement) -> Statem
         await speakers.rename_member(
             conn, actor.server, statement.speaker_member, statement.speaker
         )
+    elif statement.speaker and actor.is_curator:
+        await speakers.respell_if_hidden(conn, actor.server, statement.speaker)
+    if statement.source and actor.is_curator:
+        await sources.respell_if_hidden(conn, actor.server, statement.source)
     stamped = replace(statement, submitted_by=actor.member, created_at=actor.now)
     [stored] = await statements.add(conn, actor.server, [stamped])
     if stored.due:

@@ -105,6 +105,8 @@ def _next_steps(quote: Quote, transcript: Transcript, step: _Step) -> Iterator[_
 def _matches(quote: Quote, words: Words, quote_at: int, at: int) -> Iterator[tuple[int, int]]:
     """Positions just past the same word on both sides."""
     said, heard = quote.keys[quote_at], words.keys[at]
+    if said == heard == "no" and _comma_changes_no(quote, quote_at, words, at):
+        return
     if (
         said == heard
         or heard in english.READINGS.get(said, ())
@@ -116,6 +118,15 @@ def _matches(quote: Quote, words: Words, quote_at: int, at: int) -> Iterator[tup
         for letters, to in _respaced(quote, quote_at):
             if letters in spellings:
                 yield to, spellings[letters]
+
+
+def _comma_changes_no(quote: Quote, quote_at: int, words: Words, at: int) -> bool:
+    """Tells "No, models are safe" from "No models are safe", where the transcript has commas."""
+    following = quote.key(quote_at + 1)
+    if not following or following in english.AFTER_AN_ANSWER or words.has(at, STOP):
+        return False
+    punctuated = any(words.has(near, PAUSE) for near in range(at - 20, at + 20))
+    return punctuated and quote.has(quote_at, PAUSE) != words.has(at, PAUSE)
 
 
 def _begins(fragment: str, words: Words, at: int) -> bool:
@@ -132,7 +143,7 @@ def _respaced(words: Words, start: int) -> Iterator[tuple[str, int]]:
     letters = ""
     for at in range(start, min(start + _MOST_PIECES, len(words))):
         key = words.keys[at]
-        if key == GAP or key in english.NEGATIONS or key[0].isdecimal():
+        if key == GAP or (key in english.NEGATIONS and key != "non") or key[0].isdecimal():
             return
         # "a typical" is not "atypical", nor "in correct" "incorrect".
         if letters in ("a", "in", "an") and len(key) > 3 and not words.has(at, JOINED):

@@ -9,14 +9,18 @@ from bot.checks.words import Words
 
 # How many words back a negation still governs the quote: past a comma, and within a clause.
 _NEAR, _IN_CLAUSE = 3, 6
+_LONGEST_ASIDE, _STUTTER_REACH = 10, 20
 
 
 def negation_before(transcript: Transcript, start: int) -> int | None:
     words, speaker = transcript.words, transcript.label_at(start)
     if words.keys[start] in english.CLAUSE_OPENERS:
         return None
-    at, distance, reach = start - 1, 0, _IN_CLAUSE
-    while at >= 0 and distance < reach:
+    for earlier in range(start - 1, max(start - _STUTTER_REACH, -1), -1):
+        if start in words.skips(earlier) and not words.has(earlier, LOOSE):
+            start = earlier  # The quote begins with the last try at a stuttered phrase.
+    at, distance, reach, commas = start - 1, 0, _IN_CLAUSE, 0
+    while at >= 0 and distance < (_LONGEST_ASIDE if commas == 1 else reach):
         if transcript.label_at(at) != speaker:
             if not (turn := transcript.interjection(at, speaker)):
                 return None
@@ -25,7 +29,9 @@ def negation_before(transcript: Transcript, start: int) -> int | None:
             return None
         if not words.has(at, LOOSE):
             if words.has(at, PAUSE) and not words.has(at + 1, LOOSE):
-                reach = _NEAR
+                reach, commas = _NEAR, commas + 1
+                if commas == 2:  # An aside, as in "We will not, in any case, sell it".
+                    distance = 0
             if words.is_negation(at) and distance < reach:
                 return at
             distance += 1
@@ -37,6 +43,12 @@ def negation_after(transcript: Transcript, last: int) -> int | None:
     """Keeps "I think it is" from being cut out of "I think it is, um, not"."""
     words, following = transcript.words, last + 1
     while words.has(following, LOOSE) and not words.has(following, STOP):
+        following += 1
+    if (
+        english.is_adverb(words.key(following))
+        and not words.has(last, PAUSE)
+        and not words.has(following, PAUSE)
+    ):
         following += 1
     runs_on = not transcript.ends_sentence(last) and (
         following > last + 1 or not words.has(last, PAUSE)

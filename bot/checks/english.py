@@ -17,7 +17,7 @@ LIKE_MEANS_AFTER = SUBJECTS | _set(
 SO_MEANS_AFTER = _set("not think thought hope say said do did does doing even or if believe guess")
 SO_MEANS_BEFORE = _set("many much few little far called long")
 A_MEANS_BEFORE = _set("few little")
-KNOW_MEANS_AFTER = _set("do did not if as what than when once unless until all everything how")
+KNOW_MEANS_AFTER = _set("know do did not if as what than when once unless until all everything how")
 KNOW_MEANS_BEFORE = _set("that what how why who where nothing about him her them me")
 MEAN_MEANS_AFTER = _set("what do if not")
 MEAN_MEANS_BEFORE = _set("to that what business")
@@ -70,3 +70,17 @@ ENDINGS = {
 READINGS = {"'s": ("is", "has"), "'d": ("would", "had")}
 SYMBOLS = {"%": "percent", "&": "and", "+": "plus", "−": "minus", "°": "degrees"}
 CURRENCIES = {"$": "dollar", "€": "euro", "£": "pound"}
+# After "no", these show that it is an answer whether or not a comma is written.
+AFTER_AN_ANSWER = (
+    SUBJECTS
+    | HESITATIONS
+    | ARTICLES
+    | _set(
+        "it he she that this there those these my our no not but so and because like well just "
+        "what if let"
+    )
+)
+
+
+def is_adverb(word: str) -> bool:
+    return word.endswith("ly") or word in ("just", "still", "also", "almost", "often")

@@ -31,7 +31,10 @@ _IRREGULAR = {
     "twelve": "twelfth",
 }
 _ORDINALS = {_IRREGULAR.get(word, regex.sub("y$", "ie", word) + "th"): word for word in _WORDS}
-_SUFFIXES = frozenset(["st", "nd", "rd", "th"])
+_SUFFIXED = {ordinal: (word, "th") for ordinal, word in _ORDINALS.items()} | {
+    f"{word[:-1]}ies": (word, "s") for word in _TENS
+}
+_SUFFIXES = {"st": "th", "nd": "th", "rd": "th", "k": "thousand"}
 _PLURAL_UNITS = {f"{unit}s": unit for unit in CURRENCIES.values()}
 _FIGURE = regex.compile(r"[0-9]{1,15}(?:\.[0-9]{1,15})?")
 _LONGEST = 16
@@ -39,7 +42,7 @@ _LONGEST = 16
 
 def normalised(tokens: Iterable[Token]) -> Iterator[Token]:
     run: list[Token] = []
-    for token in _with_plain_ordinals(tokens):
+    for token in _with_plain_suffixes(tokens):
         key = token.key
         numeric = (
             key in _WORDS or key in CURRENCIES or key[0].isdecimal() or (run and key in _LINKS)
@@ -55,14 +58,15 @@ def normalised(tokens: Iterable[Token]) -> Iterator[Token]:
     yield from _collapse(run)
 
 
-def _with_plain_ordinals(tokens: Iterable[Token]) -> Iterator[Token]:
+def _with_plain_suffixes(tokens: Iterable[Token]) -> Iterator[Token]:
     after_figure = False
     for token in tokens:
-        if token.key in _ORDINALS:
-            yield Token(_ORDINALS[token.key], token.start, token.end, token.flags & JOINED)
-            token.key, token.flags = "th", token.flags | JOINED
+        if token.key in _SUFFIXED:
+            number, token.key = _SUFFIXED[token.key]
+            yield Token(number, token.start, token.end, token.flags & JOINED)
+            token.flags |= JOINED
         elif after_figure and token.flags & JOINED and token.key in _SUFFIXES:
-            token.key = "th"
+            token.key = _SUFFIXES[token.key]
         after_figure = token.key[0].isdecimal()
         yield token
 

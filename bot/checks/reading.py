@@ -6,7 +6,7 @@ from typing import Any
 
 from bot.checks import captions, prose
 from bot.domain.errors import Refusal
-from bot.domain.files import MEGABYTE, check_size, decode, parse_json
+from bot.domain.files import MEGABYTE, check_size, decode, parse_json, unwrapped
 from bot.domain.text import one_line
 from bot.domain.transcripts import Segment
 
@@ -19,7 +19,7 @@ _CELL_BREAK = re.compile(r"[,;]\S|\t")
 
 def read_transcript(data: bytes) -> list[Segment]:
     check_size(len(data), LARGEST_FILE)
-    text = decode(data)
+    text = unwrapped(decode(data))
     if _JSON.match(text):
         segments = _from_json(parse_json(text))
     elif captions.recognises(text):
@@ -50,7 +50,7 @@ def _is_table(text: str) -> bool:
 def _is_speech(sample: str) -> bool:
     letters = sum(map(str.isalpha, sample))
     code = sum(map(sample.count, "{}=_<>|\\"))
-    return letters > 0.35 * len(sample) and code <= max(0.02 * len(sample), 2)
+    return letters > 0.35 * len(sample) and code <= max(0.02 * len(sample), 8)
 
 
 def _from_json(document: Any) -> list[Segment]:

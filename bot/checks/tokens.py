@@ -59,7 +59,13 @@ def scan(text: str, start: int, end: int, *, dots_are_gaps: bool) -> Iterator[To
         elif kind in ("minus", "symbol"):
             keys = ["minus" if kind == "minus" else english.SYMBOLS.get(written, written)]
         else:
-            if held and kind != "noise":
+            in_initials = (
+                held
+                and written == "."
+                and len(held.key) == 1
+                and text[held.start - 1 : held.start] == "."
+            )
+            if held and kind != "noise" and not in_initials:  # "U.S." ends no sentence.
                 ends_sentence = kind == "stop" and held.key not in _ABBREVIATIONS
                 held.flags |= PAUSE | STOP * ends_sentence | BROKEN * (kind == "broken")
             continue
@@ -70,6 +76,8 @@ def scan(text: str, start: int, end: int, *, dots_are_gaps: bool) -> Iterator[To
             and text[held.end : begin] in ("", "-")
             and not (written > "\u0e00" and _UNSPACED.match(written))
         )
+        if held and joined and text[held.end : begin] == "-" and _is_false_start(held.key, keys[0]):
+            held.flags, joined = held.flags | BROKEN, False
         for key in keys:
             if held:
                 yield held
@@ -77,6 +85,14 @@ def scan(text: str, start: int, end: int, *, dots_are_gaps: bool) -> Iterator[To
             joined = True
     if held:
         yield held
+
+
+def _is_false_start(fragment: str, word: str) -> bool:
+    """True of "I-I" and "th-think", but not of "re-read" or "t-test"."""
+    only_consonants = len(fragment) > 1 and not set(fragment) & set("aeiouy")
+    return fragment.isalpha() and (
+        fragment == word or (only_consonants and word.startswith(fragment))
+    )
 
 
 def _word_keys(written: str) -> list[str]:

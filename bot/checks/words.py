@@ -79,7 +79,7 @@ class Words:
                 yield ahead[length]
 
     def _may_stutter(self, phrase: list[int]) -> bool:
-        """ "Fifty fifty" and "not not" mean more than their half."""
+        """Not "fifty fifty" or "not not", which mean more than their half."""
         keys = [self.keys[at] for at in phrase]
         if GAP in keys:
             return False
@@ -92,7 +92,7 @@ class Words:
         if key not in _FILLER_STARTS:
             return 0
         if key in english.HESITATIONS:
-            return 0 if self.has(at, JOINED) or self._follows_number(at) else 1
+            return 0 if self.has(at, JOINED) or self._is_short_for_something(at) else 1
         length = 2 if key in ("you", "i") else 1
         if self.has(at, JOINED) or self.has(at + length, JOINED):
             return 0
@@ -119,13 +119,12 @@ class Words:
             return int(not is_letter and after not in english.A_MEANS_BEFORE)
         return 1
 
-    def _follows_number(self, at: int) -> bool:
-        """ "5 mm" is a length."""
-        return (
-            self.keys[at] == "mm"
-            and self.key(at - 1)[:1].isdecimal()
-            and not self.has(at - 1, PAUSE)
-        )
+    def _is_short_for_something(self, at: int) -> bool:
+        """True of "the ER" and "5 mm"."""
+        if self.written(at, at + 1).isupper():
+            return not self.text[max(self.starts[at] - 20, 0) : self.ends[at] + 20].isupper()
+        after_number = self.key(at - 1)[:1].isdecimal() and not self.has(at - 1, PAUSE)
+        return self.keys[at] == "mm" and after_number
 
 
 _FILLER_STARTS = english.HESITATIONS | english.ARTICLES | {"you", "i", "like", "so", "and"}

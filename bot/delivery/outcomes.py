@@ -10,6 +10,8 @@ from bot.store.database import Connection
 _ALERT_LIFETIME = timedelta(days=30)
 # Discord's brief failures are not worth an admin's attention; this many in a row are.
 _QUIET_FAILURES = 8
+# Longer than the wait between weekly posts. A trouble that returns after this is news again.
+_SAME_TROUBLE_WITHIN = timedelta(days=8)
 
 
 async def delivered(
@@ -68,9 +70,12 @@ async def report(
     if name is None:
         return
     settings = await feeds.load(conn, server)
+    if settings[name].alerted and not alert:
+        return  # A passing trouble must not hide the one that needs an admin.
     told = any(
         feed.alerted
-        and (feed.name is name or (feed.problem, feed.problem_channel_id) == (problem, channel_id))
+        and (feed.problem, feed.problem_channel_id) == (problem, channel_id)
+        and now - (feed.problem_at or now) < _SAME_TROUBLE_WITHIN
         for feed in settings.values()
     )
     await feeds.change(
@@ -80,7 +85,7 @@ async def report(
         problem=problem,
         problem_channel_id=channel_id,
         problem_at=now,
-        alerted=alert or settings[name].alerted,
+        alerted=alert,
     )
     if alert and not told:
         await posts.owe(

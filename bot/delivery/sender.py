@@ -6,6 +6,7 @@ state looks for the message in the channel before sending again, and sends with 
 
 import asyncio
 import logging
+import time
 from collections.abc import AsyncIterator, Awaitable, Callable
 from dataclasses import dataclass
 from datetime import timedelta
@@ -34,6 +35,8 @@ _CLOCK_SKEW = timedelta(minutes=15)
 _RECHECK_CACHE_AFTER = timedelta(minutes=5)
 _NO_ANSWER = (discord.DiscordServerError, aiohttp.ClientError, OSError, TimeoutError)
 _MOST_EDIT_FAILURES = 10
+# discord.py waits at least this long before it quietly repeats a request that got a 5xx.
+_LIBRARY_RETRY_SECONDS = 1
 
 
 @dataclass(slots=True)
@@ -49,10 +52,16 @@ class Attempt:
     post: Post
     settings: Feeds
     channel_id: int | None = None
+    sent_at: float = 0
 
     async def run(self) -> bool:
         """Whether a new message was posted."""
         was_unsure = self.post.unsure_from is not None
+
+        def only_try() -> bool:
+            """A refusal proves that nothing was stored only if no other request came before it."""
+            return not was_unsure and time.monotonic() - self.sent_at < _LIBRARY_RETRY_SECONDS
+
         try:
             if self.post.message_id:
                 await self._edit()
@@ -61,16 +70,13 @@ class Attempt:
         except Blocked as blocked:
             await self._fail(blocked.problem, _RECHECK_CACHE_AFTER)
         except discord.RateLimited as limit:
-            await self._fail(
-                Problem.UNREACHABLE, timedelta(seconds=limit.retry_after), unsent=not was_unsure
-            )
+            wait = timedelta(seconds=limit.retry_after)
+            await self._fail(Problem.UNREACHABLE, wait, unsent=only_try())
         except _NO_ANSWER as error:
-            never_connected = isinstance(error, aiohttp.ClientConnectorError) and not was_unsure
-            # Where the channel can be read, doubt costs one request and is the safer record.
-            unsent = never_connected and routes.history_is_hidden(self.guild, self.channel_id)
+            unsent = isinstance(error, aiohttp.ClientConnectorError) and only_try()
             await self._fail(Problem.UNREACHABLE, self._backoff(10, 300), unsent=unsent)
         except discord.HTTPException as error:
-            await self._refused(error.status, unsent=not was_unsure)
+            await self._refused(error.status, unsent=only_try())
         except Exception as error:
             if is_outage(error):
                 raise  # The lease runs out, and the post is tried again.
@@ -92,9 +98,7 @@ class Attempt:
         if routes.history_is_hidden(self.guild, post.channel_id):
             if now - post.unsure_from <= NONCE_TRUSTED_FOR and target in (None, post.channel_id):
                 return False
-            async with self.db.write(self.server) as conn:
-                await outcomes.given_up(conn, self.server, post, now)
-            return True
+            return await self._give_up()
         history = self.client.get_partial_messageable(post.channel_id).history(
             limit=None, after=post.unsure_from - _CLOCK_SKEW, oldest_first=True
         )
@@ -103,11 +107,20 @@ class Attempt:
                 message = await _find(history, post, self.guild.me.id)
         except discord.NotFound:  # The channel is gone, and the message with it.
             message = None
+        except discord.Forbidden:
+            if target == post.channel_id:
+                raise
+            return await self._give_up()
         if message:
             await self._delivered(message, redraw=post.kind in DUE_KINDS)
             return True
         await self.pace()
         return False
+
+    async def _give_up(self) -> bool:
+        async with self.db.write(self.server) as conn:
+            await outcomes.given_up(conn, self.server, self.post, self.clock())
+        return True
 
     async def _send(self) -> bool:
         feed = self.post.kind.feed
@@ -119,6 +132,7 @@ class Attempt:
         if not (letter := await self._arm()) or not self.channel_id:
             return False
         letter.card.mark(self.post.marker)
+        self.sent_at = time.monotonic()
         roles = [discord.Object(letter.role_id)] if letter.role_id else []
         async with asyncio.timeout(REQUEST_SECONDS):
             message = await self.client.get_partial_messageable(self.channel_id).send(

@@ -1,6 +1,7 @@
 """What every reader of users' files needs: text from bytes, JSON from text, and size limits."""
 
 import json
+import re
 from typing import Any
 
 from charset_normalizer import from_bytes
@@ -25,6 +26,13 @@ def decode(data: bytes) -> str:
     if best is None or "\x00" in (text := str(best)):
         raise Refusal("This file is not text that I can read. Save it as UTF-8 text and try again.")
     return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def unwrapped(text: str) -> str:
+    """Without the code fence of a chat message, or a comment line above JSON."""
+    if text.lstrip().startswith("```") and text.rstrip().endswith("```"):
+        text = text.strip().removesuffix("```").partition("\n")[2]
+    return re.sub(r"\A\s*(?://.*\n)+(?=\s*[\[{])", "", text)
 
 
 def parse_json(text: str) -> Any:

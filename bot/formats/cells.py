@@ -10,16 +10,18 @@ from typing import TypeVar
 from bot.domain.dates import NUMERIC_DATE, YEARS, parse_day, parse_due
 from bot.domain.errors import Refusal
 from bot.domain.statements import Kind, State, Verdict
-from bot.domain.text import shorten
+from bot.domain.text import fold, shorten
 from bot.formats.entries import LARGEST_KEPT_NUMBER
 
 Choice = TypeVar("Choice", bound=StrEnum)
 
 # A spreadsheet runs a cell that starts like this, unless an apostrophe comes first.
 FORMULA = re.compile(r"'*[=+\-@]")
-_BLANKS = frozenset(["", "-", "–", "—", "?", "??", "???", "n/a", "none", "null", "unrated", "tbd"])
-_UNKNOWN = _BLANKS | {"unknown", "unattributed", "(unknown)"}
-_CLOCK = re.compile(r"(?:T|,? (?:at )?)\d{1,2}:\d{1,2}.*$")
+_BLANKS = frozenset(
+    ["", "-", "–", "—", "?", "??", "???", "n/a", "none", "null", "unrated", "tbd", "unknown"]
+)
+_UNKNOWN = _BLANKS | {"unattributed", "(unknown)"}
+_CLOCK = re.compile(r"(?:T|,? (?:at )?)\d{1,2}:\d{1,2}.*$", re.IGNORECASE)
 _SPREADSHEET_EPOCH = date(1899, 12, 30)
 _YES = frozenset(["yes", "y", "true", "1", "x", "✓"])
 _NO = _BLANKS | {"no", "n", "false", "0"}
@@ -33,10 +35,16 @@ def speaker(cell: str) -> str | None:
     return None if cell.lower() in _UNKNOWN else text(cell)
 
 
+def link(cell: str) -> str | None:
+    return (
+        None if cell.lower() in _BLANKS else f"https://{cell}" if cell.startswith("www.") else cell
+    )
+
+
 def _choice(options: type[Choice], cell: str) -> Choice | None:
     if cell.lower() in _BLANKS:
         return None
-    letters = re.sub(r"[\W_]", "", cell.lower().replace("n't", " not").replace("n’t", " not"))
+    letters = re.sub(r"[\W_]", "", fold(cell).replace("n't", " not"))
     for option in options:
         if option.replace("-", "") == letters:
             return option
@@ -62,7 +70,7 @@ def state(cell: str) -> State:
 def rating(name: str, cell: str) -> int | None:
     if cell.lower() in _BLANKS or cell == "▯" * 5:
         return None
-    if match := re.fullmatch(r"([1-5])(?:[.,]0+)?(?: ?(?:/|of|out of) ?5)?", cell):
+    if match := re.fullmatch(r"([1-5])(?:[.,]0+)?(?:e\+0+)?(?: ?(?:/|of|out of) ?5)?", fold(cell)):
         return int(match[1])
     if match := re.fullmatch(r"([▮★]{1,5})[▯☆]{0,4}", cell):
         return len(match[1])
@@ -108,6 +116,7 @@ def day_first(column: str, cells: Collection[str]) -> bool | None:
 def day(cell: str, *, today: date, day_first: bool | None) -> date | None:
     if cell.lower() in _BLANKS:
         return None
+    cell = fold(cell).upper()
     if re.fullmatch(r"[2-7][0-9]{4}(\.0+)?", cell):
         return _SPREADSHEET_EPOCH + timedelta(days=int(cell[:5]))
     if re.fullmatch(r"[0-9]{9,10}|[0-9]{12,13}", cell):
@@ -131,11 +140,10 @@ def due(cell: str, *, today: date, day_first: bool | None) -> date | None:
 
 
 def said(cell: str, *, today: date, day_first: bool | None) -> date | str | None:
-    """A day; or the cell itself if it names a longer period."""
+    """A day; or the cell itself if it is anything vaguer."""
     try:
         return day(cell, today=today, day_first=day_first)
     except Refusal:
-        due(cell, today=today, day_first=day_first)
         return cell
 
 

@@ -8,15 +8,17 @@ from typing import Any
 
 from bot.domain.errors import Refusal
 from bot.domain.statements import State, Statement
-from bot.domain.text import mentioned_member, shorten
+from bot.domain.text import fold, mentioned_member, shorten
 from bot.formats import cells
 from bot.formats.entries import Entry, Item, Remark, Skip
 
 # Where a file has two names for one thing, the earlier one here wins. Whoever added a quote
 # (Creator, "added by") is deliberately absent: they are not its speaker.
 _NAMES = {
-    "quote": "quote quotetext text statement quotation quotes content prediction claim",
-    "speaker": "speaker originator quoteauthor saidby whosaidit author who name speakername person",
+    "quote": "quote quotetext text statement quotation quotes content saying claim",
+    "speaker": (
+        "speaker originator quoteauthor saidby whosaidit author who name speakername person by"
+    ),
     "speaker_member": "speakermember",
     "headline": "headline",
     "kind": "kind",
@@ -44,6 +46,7 @@ _OUR_COLUMNS = {"quote", "speaker", "headline", "kind", "certainty", "debate", "
 _PARSERS: dict[str, Callable[[str], Any]] = {
     "speaker": cells.speaker,
     "speaker_member": mentioned_member,
+    "link": cells.link,
     "kind": cells.kind,
     "certainty": partial(cells.rating, "certainty"),
     "debate": partial(cells.rating, "debate"),
@@ -64,7 +67,7 @@ _DATES = {
 
 
 def column_name(cell: str) -> str:
-    return re.sub(r"\(.*\)|[\W_]", "", cell[:60]).lower()
+    return re.sub(r"\(.*\)|[\W_]", "", fold(cell[:60]))
 
 
 def meanings(header: Sequence[str]) -> dict[str, int]:
@@ -111,10 +114,10 @@ def _column(rows: Iterable[tuple[str, Sequence[str]]], at: int) -> set[str]:
 
 
 def _statement(values: dict[str, Any]) -> Statement:
-    if isinstance(period := values.get("said"), str):  # A year is kept, but is not made into a day.
+    if isinstance(period := values.get("said"), str):  # Kept, but not made into a day.
         values |= {
             "said": None,
-            "note": " ".join(filter(None, [values.get("note"), f"Said in {period}."])),
+            "note": " ".join(filter(None, [values.get("note"), f"Said: {period}"])),
         }
     if member := mentioned_member(values.get("speaker") or ""):
         values |= {"speaker": f"member {member}", "speaker_member": member}

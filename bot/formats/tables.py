@@ -17,6 +17,7 @@ from bot.formats.entries import LARGEST_UNPACKED, MOST_ROWS
 
 _SEPARATORS = ",;\t|"
 _HEADER_WITHIN = 30
+_TITLE_ROWS = 2
 _MOST_COLUMNS = 100
 _SHEET_ROWS = 2**20
 _LINE = re.compile(r"[^\n]*\n|[^\n]+")
@@ -31,6 +32,7 @@ class Table:
     # Empty when the sheet has no header that we know.
     header: list[str]
     rows: list[Row]
+    rows_above: int = 0
 
     def label(self, number: int) -> str:
         return f"{self.sheet} row {number}" if self.sheet else f"row {number}"
@@ -59,12 +61,14 @@ def _table(sheet: str, rows: Iterator[Row]) -> Table:
         )
     )
     scores = [_header_score(cells) for _, cells in filled[:_HEADER_WITHIN]]
+    if max(scores, default=0) == 1:  # One word that could head a column proves little further down.
+        del scores[_TITLE_ROWS + 1 :]
     if not any(scores):
         return Table(sheet, [], filled)
-    at = scores.index(max(scores))
+    at = max(range(len(scores)), key=lambda row: (scores[row], row if scores[row] == 1 else -row))
     if len(filled) - at - 1 > MOST_ROWS:
         raise too_many_rows()
-    return Table(sheet, filled[at][1] or [], filled[at + 1 :])
+    return Table(sheet, filled[at][1] or [], filled[at + 1 :], rows_above=at)
 
 
 def from_text(text: str) -> list[Table]:
@@ -81,7 +85,15 @@ def from_text(text: str) -> list[Table]:
         for separator in _SEPARATORS
     }
     separator = max(scores, key=scores.__getitem__)
-    return [_table("", _records(_LINE.findall(text), separator))] if scores[separator] else []
+    if not scores[separator]:
+        return []
+    table = _table("", _records(_LINE.findall(text), separator))
+    # "Quotes" above lines that are not CSV is the title of a typed list.
+    ragged = [cells is None or len(cells) != len(table.header) for _, cells in table.rows[:200]]
+    is_typed = scores[separator] == 1 and (
+        any(ragged) if len(table.header) == 1 else ragged and all(ragged)
+    )
+    return [table] if table.header and not is_typed else []
 
 
 def _records(lines: list[str], separator: str) -> Iterator[Row]:
@@ -95,8 +107,10 @@ def _records(lines: list[str], separator: str) -> Iterator[Row]:
         done = 0
         try:
             for cells in reader:
-                number, done = number + 1, reader.line_num
-                yield number, cells
+                spanned, done = lines[start + done : start + reader.line_num], reader.line_num
+                for row in (separator == "\t" and _whole_rows(spanned)) or [cells]:
+                    number += 1
+                    yield number, row
             return
         except csv.Error:
             number += 1
@@ -107,6 +121,12 @@ def _records(lines: list[str], separator: str) -> Iterator[Row]:
                 line.rstrip("\n").split("\t") if separator == "\t" and "\t" in line else None,
             )
             start += done + 1
+
+
+def _whole_rows(lines: list[str]) -> list[list[str]]:
+    """Tab-separated lines that a stray quote mark ran together: each has all of the cells."""
+    rows = [line.rstrip("\n").split("\t") for line in lines] if len(lines) > 1 else []
+    return rows if len({len(row) for row in rows}) == 1 and len(rows[0]) > 1 else []
 
 
 def from_workbook(data: bytes) -> list[Table]:

@@ -22,6 +22,8 @@ _NAME_FIRST = re.compile(
 _NAME_LAST = re.compile(rf"(.*\S)(?:\s*\n\s*{_DASH}\s*|\s{_DASH}\s?)([^\n]{{1,80}})", re.DOTALL)
 _BLOCK = re.compile(rf"((?:>+ ?[^\n]*\n?)+)\s*{_DASH}?\s*([^\n]*)")
 _AFTER_NAME = re.compile(r",\s*|\s+(?=\(|(?:19|20)\d\d\b|\d{1,2}/\d)")
+_CREDIT_WORDS = re.compile(r"^(?:by|said) |^\((.*)\)$")
+_DASH_AFTER_NAME = re.compile(rf"([^\n]{{1,80}}?) {_DASH} ?([{_OPEN}].+[{_CLOSE}])", re.DOTALL)
 _BULLET = re.compile(r"(?:[-*•]|\d{1,5}[.)])\s+")
 _NOT_NAMES = frozenset(
     (
@@ -53,9 +55,7 @@ def parse(text: str, today: date, members: Members) -> Statement | None:
         return Statement(
             quote=_named(text, members), state=State.LISTED
         )  # A dialogue has no one speaker.
-    if not (
-        split := _split(text) or ((bullet := _BULLET.match(text)) and _split(text[bullet.end() :]))
-    ):
+    if not (split := _split(text[bullet.end() :] if (bullet := _BULLET.match(text)) else text)):
         return None
     statement = Statement(quote=_named(split[0], members), state=State.LISTED)
     return _credited(statement, split[1], today, members) if split[1] else statement
@@ -87,8 +87,10 @@ def _split(text: str) -> tuple[str, str | None] | None:
         return match[1].strip() or text, match[2]
     if (match := _QUOTED.fullmatch(text)) and not match[6]:
         return unquoted(text.rstrip(".,")), None
-    if match and _is_name(match[6]):
-        return match[2].strip() or text, match[6]
+    if match and _is_name(credit := _CREDIT_WORDS.sub(r"\1", match[6])):
+        return match[2].strip().removesuffix(",") or text, credit
+    if (match := _DASH_AFTER_NAME.fullmatch(text)) and _is_name(match[1]):
+        return unquoted(match[2]), match[1]
     if (match := _NAME_FIRST.fullmatch(text)) and _is_name(match[1] or match[2]):
         return unquoted(match[3].strip()), match[1] or match[2]
     if (match := _NAME_LAST.fullmatch(text)) and _is_name(match[2]) and not match[2][0].islower():

@@ -8,7 +8,7 @@ from io import BytesIO
 from typing import Any
 
 from bot.domain.errors import Refusal
-from bot.domain.files import MEGABYTE, check_size, decode, parse_json
+from bot.domain.files import MEGABYTE, check_size, decode, parse_json, unwrapped
 from bot.formats import tables
 from bot.formats.entries import DEEPEST_NESTING, LARGEST_FILE, LARGEST_UNPACKED, MOST_ROWS
 
@@ -29,7 +29,7 @@ class Upload:
             raise Refusal(
                 "This is an old or password-protected Office file. Save it as plain .xlsx or CSV."
             )
-        return "" if self.is_workbook else decode(self.data)
+        return "" if self.is_workbook else unwrapped(decode(self.data))
 
     @cached_property
     def is_json_lines(self) -> bool:

@@ -13,6 +13,7 @@ from bot.domain.filters import Filter, Place, Sort
 from bot.domain.servers import Server
 from bot.domain.statements import (
     UNCHECKABLE,
+    VERDICTS,
     Kind,
     State,
     Statement,
@@ -70,8 +71,8 @@ def status_condition(status: Status, today: date) -> Any:
         case Status.DUE:
             return and_(unresolved_prediction, _c.due <= today)
         case Status.UNASSESSED:
-            checkable = or_(_c.kind.is_(None), _c.kind.not_in(UNCHECKABLE))
-            return and_(checkable, _c.verdict.is_(None), _c.due.is_(None))
+            undated = and_(_c.verdict.is_(None), _c.due.is_(None))
+            return or_(_c.kind.is_(None), *(and_(_c.kind == kind, undated) for kind in VERDICTS))
         case Status.VOID:
             kinds = [Kind.ASSERTION, Kind.PREDICTION]
         case Status.HELD_UP | Status.DID_NOT_HOLD:
@@ -84,11 +85,8 @@ def status_condition(status: Status, today: date) -> Any:
 
 async def _select(conn: Connection, server: Server, wanted: Filter, today: date) -> _Selection:
     labels = {name: str(value) for name, value in wanted.conditions.items()}
-    where: list[Any] = [
-        _c[name] == value
-        for name in ("certainty", "debate", "kind")
-        if (value := getattr(wanted, name))
-    ]
+    marked = [_c[name] == value for name in search.MARKED if (value := getattr(wanted, name))]
+    where: list[Any] = []
     if wanted.place is Place.PREDICTIONS:
         where += [_c.kind == Kind.PREDICTION, _c.verdict.is_(None)]
     if wanted.status:
@@ -108,12 +106,12 @@ async def _select(conn: Connection, server: Server, wanted: Filter, today: date)
     # A speaker or source already belongs to the server, and has the narrower index.
     if not (wanted.speaker or wanted.source):
         listed.append(_c.server_id == server.id)
-    keys = select(_c.key).where(*listed, *where)
+    keys = select(_c.key).where(*listed, *marked, *where)
     if wanted.search:
         if not (terms := search_terms(wanted.search)):
             keys = keys.where(false())
         elif search.uses_fts5(conn):
-            matches = search.fts5_keys(server, wanted.place, terms)
+            matches = search.fts5_keys(server, wanted, terms)
             keys = select(_c.key).where(_c.key.in_(matches), *where)
             return _Selection(keys, keys if where else matches, labels)
         else:

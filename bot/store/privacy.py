@@ -1,6 +1,7 @@
 """All that a server stores about one member: finding it, deleting it, and opting out."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import Any
 
 from sqlalchemy import Text, delete, insert, or_, select, update
@@ -82,7 +83,11 @@ async def about(conn: Connection, server: Server, member: int) -> dict[str, Any]
         "member_id": str(member),
         "opted_out": member in await opted_out(conn, server),
         "speaker_names": await _rows(conn, t.speakers, server, member, "name"),
-        "said": await statement_store.where(conn, _spoken(server, member)),
+        "said": [
+            # Who submitted something is public only once it is listed.
+            one if one.listed_at else replace(one, submitted_by=None)
+            for one in await statement_store.where(conn, _spoken(server, member))
+        ],
         "submitted": await statement_store.where(conn, in_server, c.submitted_by == member),
         "vouched_for": await numbers(c.vouched_by == member),
         "gave_verdict_on": await numbers(c.resolved_by == member),

@@ -15,15 +15,16 @@ from sqlalchemy import (
     table,
 )
 
-from bot.domain.filters import Place
+from bot.domain.filters import Filter, Place
 from bot.domain.servers import Server
 from bot.store.database import Connection, Database
 from bot.store.tables import statements, within
 
-# SQLite's index holds listed statements only, each with a marker word for its place. A search
-# with no other filter is therefore counted and paged without touching the statements table.
+# SQLite's index holds listed statements only, each with marker words for its place, ratings and
+# kind. A search with those filters is counted and paged without touching the statements table.
+MARKED = ("certainty", "debate", "kind")
 _index = table("statement_words", column("rowid", BigInteger), column("words", Text))
-_MARKERS = {Place.WALL: "§wall", Place.LEDGER: "§ledger", Place.PREDICTIONS: "§ledger"}
+_PLACES = {Place.WALL: "§wall", Place.LEDGER: "§ledger", Place.PREDICTIONS: "§ledger"}
 _MERGE = "INSERT INTO statement_words(statement_words, rank) VALUES ('merge', {})"
 _PAGES_AT_ONCE = 500
 
@@ -32,8 +33,13 @@ def uses_fts5(conn: Connection) -> bool:
     return conn.dialect.name == "sqlite"
 
 
-def fts5_keys(server: Server, place: Place, terms: list[str]) -> Select[int]:
-    query = " ".join(f'"{term}"' for term in [*terms, _MARKERS[place]])
+def fts5_keys(server: Server, wanted: Filter, terms: list[str]) -> Select[int]:
+    markers = [
+        f"§{name}{value}".replace("-", "")
+        for name, value in wanted.conditions.items()
+        if name in MARKED
+    ]
+    query = " ".join(f'"{term}"' for term in [*terms, _PLACES[wanted.place], *markers])
     return select(_index.c.rowid.label("key")).where(
         literal_column("statement_words").match(query), within(_index.c.rowid, server)
     )

@@ -104,6 +104,12 @@ async def describe(
         await conn.execute(update(sources).where(sources.c.id == source_id).values(given))
 
 
+async def respell_if_hidden(conn: Connection, server: Server, title: str) -> None:
+    """A spelling that came with an unreviewed submission gives way to a curator's."""
+    same = (sources.c.server_id == server.id, sources.c.title_key == name_key(title))
+    await conn.execute(update(sources).where(*same, ~_IS_PUBLIC).values(title=title))
+
+
 async def drop_unused(conn: Connection, server: Server) -> None:
     used = exists().where(statements.c.source_id == sources.c.id)
     await conn.execute(

@@ -128,6 +128,13 @@ async def rename_member(conn: Connection, server: Server, member: int, name: str
     )
 
 
+async def respell_if_hidden(conn: Connection, server: Server, name: str) -> None:
+    """A spelling that came with an unreviewed submission gives way to a curator's."""
+    same = (_target.c.server_id == server.id, _target.c.name_key == name_key(name))
+    hidden = select(_target.c.id).where(*same, _target.c.member_id.is_(None), ~_IS_PUBLIC)
+    await conn.execute(update(speakers).where(speakers.c.id.in_(hidden)).values(name=name))
+
+
 async def redirect(conn: Connection, old: int, into: int) -> None:
     """Make a spelling, and any already merged into it, lead to another speaker."""
     affected = or_(speakers.c.id == old, speakers.c.merged_into == old)

@@ -48,15 +48,14 @@ _BASES = {
     Basis.TRANSCRIPT: "matched against a transcript",
     Basis.STARTER: "carried over from the starter collection",
 }
-# A long quote that ends like this was cut at a character limit, perhaps in mid-word.
-_CUT_WORD = re.compile(r"[\s,]+\S*[^\W\d_](?<!n't)…$")
+# A long starter or imported quote that ends like this was cut to length, perhaps in mid-word.
+_CUT_WORD = re.compile(r"[\s,]+\S*[^\W\d_](?<!n['’]t)(?<! not)(?<! no)(?<! never)…$")
 _SHORTEST_CUT_QUOTE = 200
 _LONGEST_LIST_LINK = 170
 
 
 def words(statement: Statement) -> str:
-    typed_by_speaker = statement.quotation_basis in (Basis.MESSAGE, Basis.SPEAKER)
-    if typed_by_speaker or len(statement.quote) < _SHORTEST_CUT_QUOTE:
+    if statement.submitted_by or len(statement.quote) < _SHORTEST_CUT_QUOTE:
         return statement.quote
     return _CUT_WORD.sub("…", statement.quote)
 

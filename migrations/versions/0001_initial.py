@@ -25,7 +25,10 @@ def _create_fts5_index() -> None:
     def entry(row: str) -> str:
         return (
             f"{row}.key, {row}.words || iif({row}.on_wall, ' §wall', '')"
-            f" || iif({row}.in_ledger, ' §ledger', '') WHERE {row}.state = 'listed'"
+            f" || iif({row}.in_ledger, ' §ledger', '')"
+            f" || ' §certainty' || {row}.certainty || ' §debate' || {row}.debate"
+            f" || ' §kind' || replace(ifnull({row}.kind, ''), '-', '')"
+            f" WHERE {row}.state = 'listed'"
         )
 
     add = f"INSERT INTO statement_words(rowid, words) SELECT {entry('new')};"
@@ -40,7 +43,8 @@ def _create_fts5_index() -> None:
     op.execute(f"CREATE TRIGGER words_added AFTER INSERT ON statements BEGIN {add} END")
     op.execute(f"CREATE TRIGGER words_removed AFTER DELETE ON statements BEGIN {remove} END")
     op.execute(
-        "CREATE TRIGGER words_changed AFTER UPDATE OF words, state, on_wall, in_ledger"
+        "CREATE TRIGGER words_changed AFTER UPDATE"
+        " OF words, state, on_wall, in_ledger, certainty, debate, kind"
         f" ON statements BEGIN {remove} {add} END"
     )
 

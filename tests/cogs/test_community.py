@@ -255,3 +255,26 @@ async def test_a_member_is_followed_across_renames(world):
     await world.member.run("help")
     assert "Renamed" in labels(await world.curator.run("statement", id=54))
     assert await world.curator.offered("speaker", "name", "ren") == [world.member.mention]
+
+
+async def test_a_plain_name_is_not_the_member_who_shares_it(world):
+    await world.member.run("predict", claim="Mine", due="2030")
+    await world.curator.run("add", quote="From a film", speaker="Mia")
+    await world.member.press(await world.member.run("privacy forget"), "Forget me")
+    assert "From a film" in await world.curator.says("statement", id=55)
+
+
+async def test_an_unreviewed_spelling_stays_out_of_sight(world):
+    await world.member.run("add", quote="One", speaker="zED", source="mY tALK")
+    await world.curator.run("add", quote="Two", speaker="Zed", source="My Talk")
+    card = await world.member.says("statement", id=55)
+    assert "Zed" in card
+    assert "My Talk" in card
+
+
+async def test_an_old_edit_card_cannot_move_a_resolved_date(world):
+    await world.curator.run("add", quote="Soon", speaker="Ana", due="2030")
+    form = await world.curator.press(await world.curator.run("curate edit", id=54), "Edit words")
+    card = await world.curator.fill(form, due="2031")
+    await world.admin.run("curate resolve", id=54, verdict="held-up", evidence="Early")
+    assert "/curate reopen first" in text(await world.curator.press(card, "Save changes"))

@@ -122,6 +122,15 @@ async def test_a_refusal_is_not_hammered(rig, status):
     assert posted(rig, guilds) == [1, 1]
 
 
+async def test_a_refused_retry_does_not_hide_a_stored_message(rig):
+    guilds = await both_kinds(rig, "stored-500", 403)
+    await rig.start()
+    await eventually(lambda: len(rig.discord.texts(DM_CHANNEL)) == 2)
+    rig.clock.advance(hours=1)
+    await rig.settled()
+    assert posted(rig, guilds) == [1, 1]
+
+
 async def test_gateway_reconnects(rig):
     guilds = await both_kinds(rig, "stored-slow")
     left = await rig.server()

@@ -221,3 +221,41 @@ async def test_notices_have_their_own_channel_and_the_servers_zone(world):
     assert world.posts(news) == []
     await world.sweep(minutes=1)
     assert len(world.posts(news)) == 1
+
+
+async def test_a_second_cause_gets_its_own_alert(world):
+    await world.admin.run("setup starter", enabled=False)
+    await world.admin.run("setup daily", channel=world.channel)
+    await world.sweep(hours=1)
+    await world.curator.run("add", quote="At last")
+    await world.restrict_bot(world.channel, send_messages=True)
+    await world.sweep(hours=1)
+    await world.sweep(hours=1)
+    assert len(world.guild.owner.dm_channel.history()) == 2
+
+
+async def test_a_blocked_post_counts_for_today_in_a_new_zone(world):
+    await world.admin.run("setup daily", channel=world.channel)
+    await world.restrict_bot(world.channel, send_messages=True)
+    await world.sweep(hours=10)
+    other = world.guild.create_text_channel("other")
+    await world.admin.run("setup daily", channel=other, timezone="Pacific/Auckland")
+    await world.sweep(minutes=1)
+    await world.sweep(hours=3)
+    assert len(dailies(world, other)) == 1
+
+
+async def test_set_up_just_before_the_sweep_keeps_todays_post(world):
+    await world.admin.run("setup daily", channel=world.channel)
+    world.clock.advance(hours=1, seconds=3)
+    await world.admin.run("setup daily", channel=world.channel, thread=True)
+    await world.sweep(seconds=5)
+    assert len(dailies(world)) == 1
+
+
+async def test_a_submission_from_a_closed_channel_does_not_silence_later_ones(world):
+    closed = world.guild.create_text_channel("closed")
+    await world.restrict_bot(closed, send_messages=True)
+    await world.member.run("add", where=closed, quote="First")
+    await world.member.run("add", quote="Second")
+    assert "2 submissions waiting" in text(world.posts()[0])

@@ -148,6 +148,10 @@ def test_the_submitter_is_never_the_speaker():
         ("Ana: Be kind", "Be kind", "Ana"),
         ("**Ana:** “Be kind”", "Be kind", "Ana"),
         ("> Be kind\n> to all\nAna", "Be kind\nto all", "Ana"),
+        ('1. "Be kind" - Ana', "Be kind", "Ana"),
+        ('Ana - "Be kind"', "Be kind", "Ana"),
+        ('"Be kind" (Ana)', "Be kind", "Ana"),
+        ('"Be kind," said Ana', "Be kind", "Ana"),
         ("Be kind - Ana", "Be kind", "Ana"),
         ('"Be kind"', "Be kind", None),
         ('"Be kind" - me', "Be kind", None),
@@ -182,6 +186,28 @@ def test_a_typed_list_counts_its_title():
         ("Three", "Cy"),
     ]
     assert [skip.row for skip in reading.skips] == ["line 1"]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        *(
+            f'{title}\n"One" - Ana\n"Two" - Bo\n"Three"\n'
+            for title in ("Quotes:", "# Quotes", "Quotes, 2024", "Wisdom Wall")
+        ),
+        '"One" - Ana\n"Two" - Bo\nStatement\n"Three" - Cy\n',
+        "Quotes,,\nSaying,By,Year\nOne,Ana,\nTwo,Bo,\nThree,,\n",
+        "quote,date,url\nOne,unknown,n/a\nTwo,Summer 2020,www.example.org/x\nThree,Mar-24,\n",
+        '{"funny": [{"text": "One"}, {"text": "Two"}], "wise": [{"text": "Three"}], "users": [1, 2, 3, 4]}',
+        '```json\n{"data": {"quotes": ["One", "Two", "Three"]}}\n```',
+    ],
+)
+def test_no_quote_is_lost_to_its_surroundings(content):
+    assert [one.quote for one in statements(content)] == ["One", "Two", "Three"]
+
+
+def test_a_stray_quote_mark_in_a_tsv_swallows_no_row():
+    assert len(statements('quote\tspeaker\n"Open\tAna\nMiddle\tBo\nClose"\tCy\n')) == 3
 
 
 def test_a_chat_export():
@@ -271,6 +297,7 @@ def expanding_workbook():
         (lambda: '{"format": "wisdom-ledger/2", "statements": []}', "newer version"),
         (lambda: b"PK\x03\x04junk", "not an xlsx"),
         (lambda: b"\x89PNG\r\n\x1a\n\x00\x00\x00", "not text"),
+        (lambda: "AuthorID,Author,Date,Content,Attachments,Reactions\n1,A,,lol,,\n", "chat log"),
         (lambda: " \n", "empty"),
     ],
 )

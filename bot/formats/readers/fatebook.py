@@ -8,7 +8,7 @@ from functools import partial
 
 from bot.domain.errors import Refusal
 from bot.domain.statements import LIMITS, Kind, State, Statement, Verdict
-from bot.domain.text import counted, shorten
+from bot.domain.text import counted, fold, name_key, shorten
 from bot.formats import cells
 from bot.formats.columns import column_name
 from bot.formats.entries import Entry, Item, Remark, Skip
@@ -68,7 +68,7 @@ def _prediction(rows: list[_Row], today: date, day_first: bool | None) -> Statem
         key=lambda row: when(row["forecastcreatedat"]) or earliest,
     )
     odds = {row["forecastcreatedby"]: _percent(row["forecast"]) for row in made}
-    own = odds.pop(author, None)
+    own = next((odds.pop(name) for name in list(odds) if name_key(name) == name_key(author)), None)
     others = ", ".join(f"{name} {percent:g}%" for name, percent in odds.items())
     note = " ".join(
         filter(None, [first["questionnotes"], others and f"Other forecasts: {others}."])
@@ -110,7 +110,7 @@ def _verdict(resolution: str, percent: float | None) -> tuple[Verdict | None, st
 
 
 def _percent(cell: str) -> float:
-    if match := re.fullmatch(r"([0-9]*[.,]?[0-9]+) ?(%?)", cell):
+    if match := re.fullmatch(r"([0-9]*[.,]?[0-9]+(?:e[+-]?[0-9]{1,2})?) ?(%?)", fold(cell)):
         percent = round(float(match[1].replace(",", ".")) * (1 if match[2] else 100), 2)
         if percent <= 100:
             return percent

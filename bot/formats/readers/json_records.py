@@ -6,8 +6,9 @@ from typing import Any
 
 from bot.domain.errors import Refusal
 from bot.domain.files import parse_json
+from bot.domain.text import counted
 from bot.formats.columns import column_name, meanings, read_rows
-from bot.formats.entries import Item, Skip
+from bot.formats.entries import Item, Remark, Skip
 from bot.formats.upload import Upload, check_nesting, check_rows
 
 NAME = "JSON"
@@ -23,7 +24,9 @@ def recognises(upload: Upload) -> bool:
 def read(upload: Upload, today: date) -> Iterator[Item]:
     records: list[tuple[str, dict[str, Any]]] = []
     for row, value in _values(upload):
-        if isinstance(value, Refusal):
+        if isinstance(value, Remark):
+            yield value
+        elif isinstance(value, Refusal):
             yield Skip(row, "It is not valid JSON.")
         elif isinstance(value, dict | str):
             records.append((row, value if isinstance(value, dict) else {"quote": value}))
@@ -54,7 +57,9 @@ def read(upload: Upload, today: date) -> Iterator[Item]:
 
 def _values(upload: Upload) -> Iterator[tuple[str, Any]]:
     if not upload.is_json_lines:
-        values = _list_in(upload.json)
+        values, others = _entries(upload.json)
+        if others:
+            yield "", Remark(f"Left out, in lists that hold no quotes: {counted(others, 'item')}.")
         check_rows(len(values))
         yield from ((f"entry {position}", value) for position, value in enumerate(values, 1))
         return
@@ -70,21 +75,27 @@ def _values(upload: Upload) -> Iterator[tuple[str, Any]]:
             yield f"line {number}", refusal
 
 
-def _list_in(document: Any) -> list[Any]:
-    """The list itself, one quote, the longest list in a wrapper, or the values of a map by id."""
-    if isinstance(document, list):
-        return document
-    lists = [value for value in document.values() if isinstance(value, list)]
-    position = meanings(list(document)).get("quote")
-    if position is not None and isinstance(list(document.values())[position], str):
-        return [document]
-    if lists:
-        return max(lists, key=len)
-    return (
-        list(document.values())
-        if all(isinstance(value, dict) for value in document.values())
-        else [document]
-    )
+def _is_quote(value: Any) -> bool:
+    if not isinstance(value, dict) or (position := meanings(list(value)).get("quote")) is None:
+        return False
+    return isinstance(list(value.values())[position], str)
+
+
+def _lists_in(value: Any) -> Iterator[list[Any]]:
+    """Every list under any wrappers. A quote that stands alone is a list of one."""
+    if isinstance(value, list) or _is_quote(value):
+        yield value if isinstance(value, list) else [value]
+    elif isinstance(value, dict):
+        for inner in value.values():
+            yield from _lists_in(inner)
+
+
+def _entries(document: Any) -> tuple[list[Any], int]:
+    """The entries of the lists that hold quotes, and how many those of other lists are."""
+    lists = list(_lists_in(document)) or [[document]]
+    chosen = [one for one in lists if any(map(_is_quote, one))] or lists
+    entries = [entry for one in chosen for entry in one]
+    return entries, sum(map(len, lists)) - len(entries)
 
 
 def _text(value: Any) -> str:

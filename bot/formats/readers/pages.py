@@ -13,6 +13,7 @@ ORDER = 70
 
 _TITLE = re.compile(r"^\W*(?:the )?(wisdom wall|ledger)\W*$", re.IGNORECASE)
 _HEADING = re.compile(r"([^:]{1,80}): +(.+)")
+_CREDITED = re.compile(r'^[“"].*[”"] *[-–—~][^“”"]+$')
 _EXPLANATION_LINES = 2
 
 
@@ -29,7 +30,8 @@ def _title_at(lines: list[tuple[int, str]]) -> int | None:
 def recognises(upload: Upload) -> bool:
     opening = _lines(upload.text[:10_000])
     has_quotes = any(line[0] in '“"' and line[-1] in '”"' for _, line in opening)
-    return _title_at(opening) is not None and has_quotes and not upload.tables
+    has_credits = any(_CREDITED.search(line) for _, line in opening)
+    return _title_at(opening) is not None and has_quotes and not (has_credits or upload.tables)
 
 
 def read(upload: Upload, today: date) -> Iterator[Item]:
@@ -74,4 +76,4 @@ def read(upload: Upload, today: date) -> Iterator[Item]:
 def _opens_entry(lines: list[tuple[int, str]], at: int, is_ledger: bool) -> bool:
     if is_ledger and at + 1 < len(lines) and _HEADING.fullmatch(lines[at][1]):
         at += 1
-    return lines[at][1][0] == "“"
+    return lines[at][1][0] in '“"'

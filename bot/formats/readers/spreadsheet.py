@@ -5,7 +5,7 @@ from datetime import date
 
 from bot.domain.errors import Refusal
 from bot.domain.text import counted
-from bot.formats.columns import read_rows
+from bot.formats.columns import column_name, read_rows
 from bot.formats.entries import Item, Remark, Skip
 from bot.formats.upload import Upload
 
@@ -14,14 +14,7 @@ ORDER = 80
 
 
 def recognises(upload: Upload) -> bool:
-    if upload.is_workbook:
-        return True
-    # "Quotes" alone on a line is as likely the title of a typed list.
-    return any(
-        len(table.header) > 1 or table.header[0].strip().lower() != "quotes"
-        for table in upload.tables
-        if table.header
-    )
+    return upload.is_workbook or bool(upload.tables)
 
 
 def read(upload: Upload, today: date) -> Iterator[Item]:
@@ -38,6 +31,13 @@ def read(upload: Upload, today: date) -> Iterator[Item]:
                     f"{counted(len(table.rows), 'row')} left out."
                 )
             continue
+        if {"authorid", "content", "reactions"} <= set(map(column_name, table.header)):
+            raise Refusal(
+                "This is a chat log, whose authors are not the speakers. Export the channel as "
+                "JSON instead."
+            )
+        if table.rows_above:
+            yield Remark(f"Left out above the header: {counted(table.rows_above, 'row')}.")
         rows = []
         for number, cells in table.rows:
             label = table.label(number)

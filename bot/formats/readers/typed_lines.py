@@ -15,6 +15,7 @@ NAME = "Typed quotes"
 ORDER = 100
 
 _SOMETHING_ELSE = re.compile(r"\s*(<[!?a-zA-Z]|%PDF|\{\\rtf|WEBVTT)")
+_TITLE = re.compile(r"\W*(\w+ )?(quotes?|text|statements?)\b[\W\d]*", re.IGNORECASE)
 _CREDIT_LINE = re.compile(r"[-–—―~]{1,2}\s*[^\s\"“'‘][^:\"“]{0,80}")
 
 
@@ -36,7 +37,9 @@ def read(upload: Upload, today: date) -> Iterator[Item]:
     bare_lines_count = sum(map(bool, parsed)) * 2 < len(parsed)
     for (number, line), statement in zip(lines, parsed, strict=True):
         row = f"line {number}"
-        if statement or (bare_lines_count and re.search(r"\w", line)):
+        if number == lines[0][0] and _TITLE.fullmatch(line):
+            yield Skip(row, "It is the list's title.")
+        elif statement or (bare_lines_count and re.search(r"\w", line)):
             yield Entry(row, statement or Statement(quote=line, state=State.LISTED))
         else:
             yield Skip(
