@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from datetime import date
 from typing import Any
 
-from sqlalchemy import Select, and_, false, func, insert, or_, select
+from sqlalchemy import Select, and_, bindparam, false, func, insert, or_, select
 
 from bot.domain.filters import Filter, Place, Sort
 from bot.domain.servers import Server
@@ -24,13 +24,22 @@ from bot.domain.statements import (
 from bot.domain.text import search_terms
 from bot.store import search, sources, speakers
 from bot.store.database import Connection
-from bot.store.statements import by_keys
+from bot.store.statements import WHOLE, by_keys, from_row
 from bot.store.tables import key_of, saved_filters, statements
 
 # As many cards as fit a laptop screen. A wall quote has no ratings or status.
 PAGE_SIZES = {Place.LEDGER: 3, Place.PREDICTIONS: 3, Place.WALL: 4}
 _DRAWS = 24
 _c = statements.c
+_ONE_OF_DRAWS = WHOLE.where(
+    _c.key
+    == select(_c.key)
+    .where(_c.key.in_(bindparam("draws", expanding=True)), _c.state == State.LISTED, _c.on_wall)
+    .order_by(func.random())
+    .limit(1)
+    .correlate(None)
+    .scalar_subquery()
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -188,11 +197,10 @@ async def random_quote(
 ) -> Statement | None:
     """Every matching statement is equally likely."""
     if not wanted.conditions and server.next_number > _DRAWS:
-        # Rejection sampling: the first of some random numbers that is on the wall.
+        # Rejection sampling: of some random numbers, any one that is on the wall.
         draws = [key_of(server, n) for n in random.sample(range(1, server.next_number), _DRAWS)]
-        rows = await conn.execute(select(_c.key, _c.state, _c.on_wall).where(_c.key.in_(draws)))
-        if hits := [key for key, state, on_wall in rows if on_wall and state is State.LISTED]:
-            return next(iter(_listed(await by_keys(conn, [random.choice(hits)]))), None)
+        if hit := (await conn.execute(_ONE_OF_DRAWS, {"draws": draws})).first():
+            return from_row(hit)
     selection = await _select(conn, server, wanted, today)
     if not (total := await selection.count(conn)):
         return None

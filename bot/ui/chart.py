@@ -18,7 +18,7 @@ _drawing = Lock()
 def calibration_png(bands: Sequence[Band]) -> bytes:
     with _drawing:
         figure = Figure(figsize=(6, 4.2), dpi=140, facecolor=_PAPER, layout="constrained")
-        axes = figure.add_subplot(facecolor=_PAPER, xlim=(-3, 103), ylim=(-8, 114))
+        axes = figure.add_subplot(facecolor=_PAPER, xlim=(-5, 105), ylim=(-10, 110))
         axes.plot([0, 100], [0, 100], "--", color="#77797f", label="Perfect calibration")
         said, happened = [band.said for band in bands], [band.happened for band in bands]
         axes.plot(
@@ -28,17 +28,19 @@ def calibration_png(bands: Sequence[Band]) -> bytes:
             color=_LINE,
             linewidth=2,
             markersize=9,
-            label="Forecasts (how many)",
+            label="Number of forecasts",
         )
+        dot = {"boxstyle": "circle", "facecolor": _LINE, "edgecolor": _PAPER}
         for band in bands:
-            axes.annotate(
+            axes.text(
+                band.said,
+                band.happened,
                 f"{band.count:,}",
-                (band.said, band.happened),
-                xytext=(0, 9),
-                textcoords="offset points",
                 ha="center",
-                color=_INK,
+                va="center",
+                color="white",
                 fontsize=12,
+                bbox=dot,
             )
         axes.set_xlabel("Said", color=_INK, fontsize=13)
         axes.set_ylabel("Happened", color=_INK, fontsize=13)

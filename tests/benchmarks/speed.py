@@ -96,16 +96,18 @@ async def product(db, guild_id, wanted, index):
 
 def baseline(raw, wanted, index):
     """For a page, loading is all that is timed: filtering and sorting in Python would add more."""
-    return helped(raw, wanted if wanted.search else Filter(wanted.place), index)
+    return helped(raw, wanted if wanted.search else Filter(wanted.place), index, unindexed="+")
 
 
-def helped(raw, wanted, index):
+def helped(raw, wanted, index, unindexed=""):
     """Loads every matching statement, then counts and pages in Python."""
     listed = "SELECT * FROM statements WHERE server_id = 1 AND state = 'listed'"
     if wanted.place is Place.WALL:
-        return raw.execute(f"{listed} AND on_wall = 1 ORDER BY RANDOM() LIMIT 1").fetchall()
+        return raw.execute(
+            f"{listed} AND {unindexed}on_wall = 1 ORDER BY RANDOM() LIMIT 1"
+        ).fetchall()
     where = [
-        f"{name} = '{value}'"
+        f"{unindexed}{name} = {value if isinstance(value, int) else repr(str(value))}"
         for name, value in wanted.conditions.items()
         if name in ("certainty", "debate", "kind")
     ]

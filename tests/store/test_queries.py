@@ -1,7 +1,6 @@
 """Speed is guarded by what the queries are, never by how long they take."""
 
 import itertools
-import random
 import re
 from collections import Counter
 from contextlib import contextmanager
@@ -100,7 +99,6 @@ async def test_random_quotes_are_uniform_after_withdrawals(db):
         await conn.exec_driver_sql(
             "UPDATE statements SET state = 'withdrawn' WHERE starter_key BETWEEN 2 AND 15"
         )
-    random.seed(1)
     async with db.read() as conn:
         drawn = Counter(
             [
@@ -109,7 +107,7 @@ async def test_random_quotes_are_uniform_after_withdrawals(db):
             ]
         )
     assert drawn.keys() == {1, 16, 17, 18}
-    assert all(70 < count < 130 for count in drawn.values())
+    assert all(50 < count < 150 for count in drawn.values())  # Nearly six standard deviations.
 
 
 async def test_the_sql_for_each_status_agrees_with_the_rule(db):
