@@ -25,19 +25,8 @@ def summary(report: Report) -> list[str]:
     return lines + report.remarks
 
 
-def skips(report: Report) -> list[str]:
-    def position(row: str) -> tuple[str, int]:
-        digits = [word for word in row.split() if word.isdecimal()]
-        return row.partition(" row ")[0] if " row " in row else "", int(digits[-1]) if digits else 0
-
-    return [
-        f"Skipped {skip.row}: {skip.reason}"
-        for skip in sorted(report.skips, key=lambda skip: position(skip.row))
-    ]
-
-
 def details(report: Report) -> Iterator[str]:
-    yield from skips(report)
+    yield from (f"Skipped {skip.row}: {skip.reason}" for skip in report.skips)
     yield from (f"#{wanted} becomes #{given}" for wanted, given in report.renumbered)
 
 

@@ -153,6 +153,7 @@ def _sort(reading: Reading, on_file: _OnFile, private_too: bool) -> Report:
         else:
             seen.add(in_file)
             report.new.append(entry)
+    report.skips.sort(key=lambda skip: skip.position)
     report.numbers = _numbers([entry.statement.number for entry in report.new], on_file.next_number)
     return report
 

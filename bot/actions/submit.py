@@ -7,7 +7,7 @@ from datetime import date, timedelta
 from bot.actions import guards
 from bot.domain.dates import spell
 from bot.domain.errors import Refusal
-from bot.domain.posts import PostKind
+from bot.domain.posts import FeedName, PostKind
 from bot.domain.scores import PERCENTS, Forecast
 from bot.domain.servers import Actor
 from bot.domain.statements import Basis, Kind, Statement, Status, validated, vouched
@@ -89,6 +89,8 @@ async def call_curators(
     conn: Connection, actor: Actor, channel_id: int | None, *, arrived: int
 ) -> None:
     """At once when the queue was empty, and otherwise at most once an hour."""
+    if not (channel_id or (await feeds.load(conn, actor.server)).channel_of(FeedName.CURATORS)):
+        return  # An import on the command line, for a server with no channel set.
     details = {"fallback_channel": channel_id}
     if waiting := await posts.unsent(conn, actor.server, [PostKind.REVIEW]):
         if waiting[0].failures and not waiting[0].leased and channel_id:  # This channel may work.

@@ -1,5 +1,6 @@
 """What every reader yields, and the limits that all of them obey."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
@@ -35,6 +36,12 @@ class Entry:
 class Skip:
     row: str
     reason: str
+
+    @property
+    def position(self) -> tuple[str, int]:
+        """Sorts skips as the file has them: by sheet, then by number."""
+        match = re.search(r"(?:row|line|entry|message) (\d+)", self.row)
+        return (self.row[: match.start()], int(match[1])) if match else (self.row, 0)
 
 
 @dataclass(frozen=True, slots=True)

@@ -97,7 +97,11 @@ class Database:
         if mode := url.query.get("sslmode"):  # Hosting providers write libpq's name for it.
             url = url.difference_update_query(["sslmode"]).update_query_dict({"ssl": str(mode)})
         try:
-            engine = self._engine(url, max_overflow=5, connect_args={"timeout": 10}, **options)
+            limits = {
+                "timeout": 10,
+                "command_timeout": _LOCK_WAIT_SECONDS,
+            }  # No sweep hangs for good.
+            engine = self._engine(url, max_overflow=5, connect_args=limits, **options)
         except ModuleNotFoundError:
             raise Refusal(
                 "PostgreSQL needs an extra: install it with pip install 'wisdom-ledger[postgres]'."

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from datetime import date
+from itertools import islice
 
 from discord import ButtonStyle, ui
 
@@ -34,7 +35,7 @@ def details_file(report: Report, size_limit: int) -> bytes | None:
 
 def _report(report: Report, has_file: bool) -> list[parts.Part]:
     form, counts, *notes = import_report.summary(report)
-    details = list(import_report.details(report))[:_DETAILS_SHOWN]
+    details = islice(import_report.details(report), _DETAILS_SHOWN)
     return [
         lines(
             f"{form}\n**{counts}**", *(f"-# {clip(line, 200)}" for line in [*notes[:4], *details])
@@ -54,7 +55,7 @@ def preview_card(
 ) -> Card:
     samples: list[parts.Part] = []
     room = _ROOM_FOR_SAMPLES
-    for number, one in list(zip(report.numbers, report.new, strict=True))[: import_report.SAMPLES]:
+    for number, one in islice(zip(report.numbers, report.new, strict=True), import_report.SAMPLES):
         text = entry(replace(one.statement, number=number), today)
         if (room := room - width(text)) >= 0:
             samples += [rule(), text]

@@ -1,9 +1,11 @@
+import asyncio
 import gzip
 import json
 
 import discord
 import pytest
 
+from bot.actions import importing, progress
 from bot.store import batches
 from tests.formats.test_readers import FATEBOOK
 from tests.support.cards import labels, numbers, text
@@ -65,6 +67,19 @@ async def test_a_failed_import_leaves_nothing(world, monkeypatch):
     await bring(world.admin, "quote\n" + "".join(f"Row {n}\n" for n in range(1500)))
     assert len(calls) == 2
     assert await world.admin.export() == before
+
+
+async def test_long_work_shows_progress_and_then_its_result(world, monkeypatch):
+    read = importing.read
+
+    async def slowly(*arguments):
+        await asyncio.sleep(0.2)
+        return await read(*arguments)
+
+    monkeypatch.setattr(importing, "read", slowly)
+    monkeypatch.setattr(progress, "_SECONDS_BETWEEN_REPORTS", 0.02)
+    assert "Imported" in text(await bring(world.admin, QUOTES))
+    assert any("⏳ Reading" in str(request.json) for request in world.env.http_requests)
 
 
 async def test_every_skip_is_reported(world):

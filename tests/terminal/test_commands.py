@@ -74,6 +74,11 @@ async def test_import_and_export_beside_a_running_bot(program, tmp_path, world, 
         None,
     )
     assert "36 statements" in await world.member.says("ledger")
+    (tmp_path / "more.txt").write_text('"For review" - Bo')
+    await program("import", "more.txt", *server, "--review", database=database_url)
+    await world.sweep(days=10_000)
+    assert world.guild.owner.dm_channel.history() == []
+    assert "For review" in await world.curator.says("curate review")
 
 
 @pytest.mark.skipif(bool(databases.POSTGRES), reason="backup is for SQLite")
