@@ -120,7 +120,7 @@ def entry(
     headline = statement.headline and f"**{clip(statement.headline, 220)}**"
     top = lines(
         dotted(f"**#{statement.number}**", speaker(statement, 60), headline),
-        f"> {clip(words(statement), 170)}",
+        f"> {clip(words(statement), 170 if as_quote else 125)}",
         statement.note and small(f"Note: {clip(statement.note, 100)}"),
     )
     if as_quote or not statement.in_ledger:

@@ -1,12 +1,14 @@
 import asyncio
 import gzip
 import json
+from contextlib import asynccontextmanager
 
 import discord
 import pytest
 
-from bot.actions import importing, progress
+from bot.actions import progress
 from bot.store import batches
+from cogs import data
 from tests.formats.test_readers import FATEBOOK
 from tests.support.cards import labels, numbers, text
 from tests.support.world import open_world
@@ -69,17 +71,24 @@ async def test_a_failed_import_leaves_nothing(world, monkeypatch):
     assert await world.admin.export() == before
 
 
-async def test_long_work_shows_progress_and_then_its_result(world, monkeypatch):
-    read = importing.read
+async def test_progress_is_reported_until_the_work_ends(monkeypatch):
+    monkeypatch.setattr(progress, "_SECONDS_BETWEEN_REPORTS", 0.01)
+    reports = asyncio.Queue()
+    async with progress.reported(reports.put) as work:
+        work.begin("Importing", 5000)
+        work.reach(1000)
+        assert await reports.get() == "Importing… 1,000 of 5,000"
 
-    async def slowly(*arguments):
-        await asyncio.sleep(0.2)
-        return await read(*arguments)
 
-    monkeypatch.setattr(importing, "read", slowly)
-    monkeypatch.setattr(progress, "_SECONDS_BETWEEN_REPORTS", 0.02)
+async def test_the_result_replaces_the_progress(world, monkeypatch):
+    @asynccontextmanager
+    async def at_once(show):  # simcord holds timers back while work is running.
+        await show("Reading…")
+        yield progress.Progress()
+
+    monkeypatch.setattr(data, "reported", at_once)
     assert "Imported" in text(await bring(world.admin, QUOTES))
-    assert any("⏳ Reading" in str(request.json) for request in world.env.http_requests)
+    assert sum("⏳ Reading" in str(request.json) for request in world.env.http_requests) == 2
 
 
 async def test_every_skip_is_reported(world):
