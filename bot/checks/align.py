@@ -10,6 +10,8 @@ from bot.checks.words import Words
 
 LONGEST_ELISION = 400
 _MOST_PIECES = 4
+# A quote of ellipses and common words can be read in endless ways. Giving up never passes it.
+_MOST_STEPS, _STEPS_AN_ELISION = 100_000, 200
 
 
 class Quote(Words):
@@ -46,6 +48,7 @@ def walk(
     """Every way of reading the whole quote from one of these (quote, transcript) positions."""
     words = transcript.words
     seen: set[tuple[int, int, str | None, bool]] = set()
+    steps_left = _MOST_STEPS
     for quote_at, start in starts:
         if words.has(start, JOINED):
             continue
@@ -61,6 +64,9 @@ def walk(
             if state in seen:
                 continue
             seen.add(state)
+            steps_left -= _STEPS_AN_ELISION if quote.key(step.quote_at) == GAP else 1
+            if steps_left < 0:
+                return
             if step.quote_at < len(quote):
                 stack.extend(_next_steps(quote, transcript, step))
             elif match := _finish(quote, transcript, step):

@@ -199,3 +199,7 @@ def test_any_text_is_verbatim_against_itself_or_refused(words):
         assert set(words) <= set("… , . -".split())
     else:
         assert finding.quotation == "verbatim" or "…" in text or ". . ." in text
+
+
+def test_a_quote_with_endless_readings_is_given_up_on():
+    assert check(spoken("we go on " * 3000), "we … " * 300 + "zebra").quotation != "verbatim"

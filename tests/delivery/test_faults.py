@@ -138,7 +138,7 @@ async def test_gateway_reconnects(rig):
     await all_tried(rig, guilds)
     await rig.discord.disconnect(resumable=True)
     await eventually(lambda: rig.discord.resumes == 1)
-    del rig.discord.guilds[left.id]  # Removed with no event, between two sessions.
+    del rig.discord.guilds[left.id]  # Removed with no event, between two logins.
     await rig.discord.disconnect(resumable=False)
 
     async def noticed():

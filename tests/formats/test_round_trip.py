@@ -3,6 +3,7 @@ import itertools
 import json
 from datetime import UTC, datetime
 from io import BytesIO, StringIO
+from pathlib import Path
 
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -109,3 +110,11 @@ async def test_export_import_export(db, batch, odds, history):
     assert not any(cell.startswith(("=", "+", "-", "@")) for row in rows for cell in row)
     assert (await imported(db, via_csv, table)).skips == []
     assert await exported(db, via_csv, ExportFormat.CSV) == table
+
+
+async def test_an_export_of_format_1_still_imports_whole(db):
+    """The file is frozen. A new format version gets a file of its own beside it."""
+    frozen = json.loads((Path(__file__).parent / "export-1.json").read_bytes())
+    server = await servers.find_or_create(db, 1)
+    await imported(db, server, json.dumps(frozen).encode())
+    assert json.loads(await exported(db, server, ExportFormat.JSON)) == frozen
