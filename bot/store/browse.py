@@ -3,7 +3,7 @@
 import hashlib
 import random
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from typing import Any
 
@@ -29,6 +29,8 @@ from bot.store.tables import key_of, saved_filters, statements
 
 # As many cards as fit a laptop screen. A wall quote has no ratings or status.
 PAGE_SIZES = {Place.LEDGER: 3, Place.PREDICTIONS: 3, Place.WALL: 4}
+MANY_MATCHES = 5000
+_RATING_SORTS = {Sort.MOST_CERTAIN: "certainty", Sort.MOST_DEBATABLE: "debate"}
 _DRAWS = 24
 _c = statements.c
 _ONE_OF_DRAWS = WHOLE.where(
@@ -133,7 +135,7 @@ def _ordered(selection: _Selection, wanted: Filter, *, backwards: bool) -> Selec
         if backwards:
             return selection.keys.order_by(_c.due.desc().nulls_first(), _c.key.desc())
         return selection.keys.order_by(_c.due.asc().nulls_last(), _c.key)
-    rating = {Sort.MOST_CERTAIN: "certainty", Sort.MOST_DEBATABLE: "debate"}.get(wanted.sort)
+    rating = _RATING_SORTS.get(wanted.sort)
     columns: list[Any]
     if rating:
         query, columns = selection.keys, [_c[rating], _c.key]
@@ -152,14 +154,41 @@ async def page(conn: Connection, server: Server, wanted: Filter, index: int, tod
     size = PAGE_SIZES[wanted.place]
     index = max(0, min(index, (total - 1) // size))
     start, end = index * size, min((index + 1) * size, total)
-    # Skipping rows is the cost of a deep page, so approach it from the nearer end.
-    backwards = start > total - end
-    query = _ordered(selection, wanted, backwards=backwards)
-    keys = list(
-        await conn.scalars(query.offset(total - end if backwards else start).limit(end - start))
-    )
-    shown = await by_keys(conn, keys[::-1] if backwards else keys)
-    return Page(wanted, _listed(shown), index, total, selection.labels)
+    if (
+        wanted.sort in _RATING_SORTS
+        and selection.bare is not selection.keys
+        and total > MANY_MATCHES
+    ):
+        keys = await _keys_level_by_level(conn, server, wanted, range(start, end), today)
+    else:
+        # Skipping rows is the cost of a deep page, so approach it from the nearer end.
+        backwards = start > total - end
+        query = _ordered(selection, wanted, backwards=backwards)
+        found = await conn.scalars(
+            query.offset(total - end if backwards else start).limit(end - start)
+        )
+        keys = list(found)[:: -1 if backwards else 1]
+    return Page(wanted, _listed(await by_keys(conn, keys)), index, total, selection.labels)
+
+
+async def _keys_level_by_level(
+    conn: Connection, server: Server, wanted: Filter, rows: range, today: date
+) -> list[int]:
+    """Sorting a common word's matches reads every one. Counting each rating level reads none."""
+    rating, keys, passed = _RATING_SORTS[wanted.sort], list[int](), 0
+    for level in [fixed] if (fixed := getattr(wanted, rating)) else range(5, -1, -1):
+        changes: dict[str, Any] = {rating: level, "sort": Sort.NEWEST}
+        one_level = replace(wanted, **changes)
+        selection = await _select(conn, server, one_level, today)
+        before, passed = passed, passed + await selection.count(conn)
+        if passed > rows.start:
+            query = _ordered(selection, one_level, backwards=False)
+            keys += await conn.scalars(
+                query.offset(max(rows.start - before, 0)).limit(len(rows) - len(keys))
+            )
+        if len(keys) == len(rows):
+            break
+    return keys
 
 
 def _listed(found: list[Statement]) -> list[Statement]:

@@ -77,7 +77,7 @@ CASES = [
         3,
         lambda: Filter(search="the", certainty=rating(), debate=rating()),
     ),
-    ("commonest word, by rating", 3, lambda: Filter(search="the", sort=Sort.MOST_CERTAIN)),
+    ("commonest word, by rating", 10, lambda: Filter(search="the", sort=Sort.MOST_CERTAIN)),
     ("/quote", 5, lambda: Filter(Place.WALL)),
 ]
 

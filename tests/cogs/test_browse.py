@@ -3,6 +3,7 @@ import itertools
 import pytest
 
 from bot.actions.starter import COLLECTION
+from bot.store import browse
 from tests.support.cards import labels, numbers, raw, text
 
 LEDGER = [one for one in COLLECTION if one.in_ledger]
@@ -67,6 +68,22 @@ async def test_filters_mix(world):
 async def test_paging_shows_each_statement_once_in_order(world, sort, key):
     found = await every_number(world.member, await world.member.run("ledger", sort=sort))
     assert found == [one.starter_key for one in sorted(LEDGER, key=key)]
+
+
+@pytest.mark.parametrize(
+    "options", [{"sort": "most-certain"}, {"sort": "most-debatable", "debate": 3}]
+)
+async def test_a_common_words_shortcut_gives_the_same_order(world, monkeypatch, options):
+    await world.curator.run("add", quote="The unrated one", speaker="Ana", kind="opinion")
+    plain = await every_number(
+        world.member, await world.member.run("ledger", search="the", **options)
+    )
+    monkeypatch.setattr(browse, "MANY_MATCHES", 0)
+    assert (
+        await every_number(world.member, await world.member.run("ledger", search="the", **options))
+        == plain
+    )
+    assert len(plain) > 6
 
 
 async def test_search_takes_any_text(world):
