@@ -19,6 +19,7 @@ log = logging.getLogger(__name__)
 
 SWEEP_SECONDS = 10
 _SECONDS_TO_FINISH = 10
+CLAIMS_AT_ONCE = 3
 
 
 class Courier:
@@ -36,6 +37,8 @@ class Courier:
         self._is_ours, self._on_delivery = is_ours, on_delivery
         # Posts wait for their turn before they are claimed, so no lease runs out in a queue.
         self._limiter = AsyncLimiter(2, 2 / posts_per_second) if posts_per_second else None
+        # A slow database slows the posts down, instead of queueing commands behind them all.
+        self._admission = asyncio.Semaphore(CLAIMS_AT_ONCE)
         self._tasks: dict[int, asyncio.Task[None]] = {}
         self._busy: set[int] = set()
         self._woken: set[int] = set()
@@ -89,12 +92,15 @@ class Courier:
     async def _serve(self, server: Server) -> None:
         try:
             while server.id in self._woken and self._available(server):
-                await self._pace()
-                if self._stopping or not (guild := self._available(server)):
-                    return
-                self._woken.discard(server.id)
-                self._busy.add(server.id)
-                await self._send_one(guild, server)
+                async with self._admission:
+                    await self._pace()
+                    if self._stopping or not (guild := self._available(server)):
+                        return
+                    self._woken.discard(server.id)
+                    self._busy.add(server.id)
+                    attempt = await self._claim(guild, server)
+                if attempt:
+                    await self._send(attempt)
                 self._busy.discard(server.id)
         except Exception:
             log.exception(
@@ -110,7 +116,7 @@ class Courier:
         guild = self._client.get_guild(server.guild_id)
         return guild if guild and not guild.unavailable and guild.me else None
 
-    async def _send_one(self, guild: discord.Guild, server: Server) -> None:
+    async def _claim(self, guild: discord.Guild, server: Server) -> Attempt | None:
         async with self._db.write(server) as conn:
             now = self._clock()
             server = await servers.reload(conn, server)
@@ -118,12 +124,15 @@ class Courier:
             await planner.plan(conn, server, settings, now)
             post = await posts.claim(conn, server, now, now + LEASE)
         if not post:
-            return
-        if await Attempt(
+            return None
+        return Attempt(
             self._client, self._db, self._clock, self._pace, guild, server, post, settings
-        ).run():
-            self._on_delivery(self._clock() - post.owed_at)
+        )
+
+    async def _send(self, attempt: Attempt) -> None:
+        if await attempt.run():
+            self._on_delivery(self._clock() - attempt.post.owed_at)
         self.attempts += 1
         async with self._db.read() as conn:
-            if await posts.has_work(conn, server, self._clock()):
-                self._woken.add(server.id)
+            if await posts.has_work(conn, attempt.server, self._clock()):
+                self._woken.add(attempt.server.id)

@@ -5,7 +5,7 @@ from dataclasses import asdict, fields
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import Select, bindparam, delete, exists, func, insert, select, update
+from sqlalchemy import bindparam, delete, exists, func, insert, select, update
 
 from bot.domain.posts import Feed, FeedName, Feeds, Problem
 from bot.domain.servers import Server
@@ -18,6 +18,15 @@ _OF_SERVER = select(*(feeds.c[field.name] for field in fields(Feed))).where(
 )
 _CHANGE = update(feeds).where(
     feeds.c.server_id == bindparam("server"), feeds.c.name == bindparam("feed")
+)
+_c = statements.c
+_NOT_YET_SHOWN = select(_c.key).where(~exists().where(shown_quotes.c.statement_key == _c.key))
+_UNSHOWN = _NOT_YET_SHOWN.where(
+    _c.server_id == bindparam("server"), _c.state == State.LISTED, _c.on_wall
+)
+_TWO_UNSHOWN = _UNSHOWN.order_by(func.random()).limit(2)
+_MARK_SHOWN = insert(shown_quotes).from_select(
+    ["statement_key"], _NOT_YET_SHOWN.where(_c.key == bindparam("quote"))
 )
 
 
@@ -45,31 +54,21 @@ async def recheck_notices(conn: Connection, server: Server, now: datetime) -> No
     await conn.execute(running, {"server": server.id, "feed": FeedName.NOTICES, "next_at": now})
 
 
-def _unshown(server: Server) -> Select[int]:
-    c = statements.c
-    shown = exists().where(shown_quotes.c.statement_key == c.key)
-    return select(c.key).where(c.server_id == server.id, c.state == State.LISTED, c.on_wall, ~shown)
-
-
 async def quotes_remaining(conn: Connection, server: Server) -> int:
-    return await conn.scalar(select(func.count()).select_from(_unshown(server).subquery())) or 0
+    total = select(func.count()).select_from(_UNSHOWN.subquery())
+    return await conn.scalar(total, {"server": server.id}) or 0
 
 
 async def pick_daily(conn: Connection, server: Server, last_number: int | None) -> int | None:
     """A wall quote not yet shown this round, and not the last one shown unless it is alone."""
-    candidates = _unshown(server).order_by(func.random()).limit(2)
-    keys = list(await conn.scalars(candidates))
+    keys = list(await conn.scalars(_TWO_UNSHOWN, {"server": server.id}))
     if not keys:
         await conn.execute(delete(shown_quotes).where(within(shown_quotes.c.statement_key, server)))
-        keys = list(await conn.scalars(candidates))
+        keys = list(await conn.scalars(_TWO_UNSHOWN, {"server": server.id}))
     numbers = [number_of(key) for key in keys]
     fresh = [number for number in numbers if number != last_number] or numbers
     return random.choice(fresh) if fresh else None
 
 
 async def mark_shown(conn: Connection, server: Server, number: int) -> None:
-    c = statements.c
-    unmarked = select(c.key).where(
-        c.key == key_of(server, number), ~exists().where(shown_quotes.c.statement_key == c.key)
-    )
-    await conn.execute(insert(shown_quotes).from_select(["statement_key"], unmarked))
+    await conn.execute(_MARK_SHOWN, {"quote": key_of(server, number)})

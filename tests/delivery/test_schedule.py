@@ -1,8 +1,11 @@
 """Daily quotes and due notices through the real bot, on a clock that the tests move."""
 
+import asyncio
 import re
 from itertools import pairwise
 
+from bot.delivery.courier import CLAIMS_AT_ONCE
+from tests.store.test_queries import recorded
 from tests.support.cards import labels, text
 
 
@@ -259,3 +262,18 @@ async def test_a_submission_from_a_closed_channel_does_not_silence_later_ones(wo
     await world.member.run("add", where=closed, quote="First")
     await world.member.run("add", quote="Second")
     assert "2 submissions waiting" in text(world.posts()[0])
+
+
+async def test_a_crowd_of_posts_does_not_queue_ahead_of_a_command(world):
+    crowd = [await world.neighbour() for _ in range(4 * CLAIMS_AT_ONCE)]
+    for community in crowd:
+        await community.admin.run("setup daily", channel=community.channel)
+    world.clock.advance(hours=1)
+    with recorded() as queries:
+        await world.bot.courier.sweep()
+        await asyncio.sleep(0)  # Every server's task starts.
+        async with world.db.write():
+            served_first = sum(sql.startswith("INSERT INTO posts") for sql, _ in queries)
+    await world.sweep()
+    assert served_first <= 2 * CLAIMS_AT_ONCE
+    assert [len(dailies(community)) for community in crowd] == [1] * len(crowd)
