@@ -2,6 +2,7 @@
 
 import argparse
 import asyncio
+import gc
 import os
 import sys
 from pathlib import Path
@@ -18,10 +19,8 @@ EXIT_INTERRUPTED = 130
 
 def main() -> None:
     arguments = _parser().parse_args()
-    for stream in (
-        sys.stdout,
-        sys.stderr,
-    ):  # A quote must not crash a terminal that cannot show it.
+    # A quote must not crash a terminal that cannot show it.
+    for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     try:
         sys.exit(_dispatch(arguments))
@@ -33,6 +32,8 @@ def main() -> None:
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         sys.exit(EXIT_REFUSED)
+    finally:
+        gc.freeze()  # Spares the exit a last, slow look for garbage.
 
 
 def _dispatch(arguments: argparse.Namespace) -> int:

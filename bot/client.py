@@ -220,9 +220,8 @@ class WisdomLedger(discord.AutoShardedClient):
         await self.courier.retry(after.guild.id)
 
     async def on_member_update(self, _before: object, after: discord.Member) -> None:
-        await self.courier.retry(
-            after.guild.id
-        )  # Without the members intent, this is the bot itself.
+        # Without the members intent, this is the bot itself.
+        await self.courier.retry(after.guild.id)
 
 
 def _request_limit(rate: float, burst: int) -> aiohttp.TraceConfig:

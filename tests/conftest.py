@@ -21,17 +21,22 @@ settings.load_profile("seeded")
 
 
 @pytest.fixture(scope="session")
-def template(tmp_path_factory):
-    manager = databases.template(tmp_path_factory.mktemp("template"))
+def templates(tmp_path_factory):
+    manager = databases.templates(tmp_path_factory.mktemp("template"))
     loop = asyncio.new_event_loop()
     yield loop.run_until_complete(manager.__aenter__())
     loop.run_until_complete(manager.__aexit__(None, None, None))
     loop.close()
 
 
+@pytest.fixture(params=databases.BACKENDS)
+def backend(request):
+    return request.param
+
+
 @pytest.fixture
-async def database_url(template, tmp_path):
-    async with databases.copy_of(template, tmp_path) as url:
+async def database_url(backend, templates, tmp_path):
+    async with databases.copy_of(templates[backend], backend, tmp_path) as url:
         yield url
 
 
@@ -53,10 +58,3 @@ async def world(db, monkeypatch):
 async def rig(database_url, tmp_path):
     async with open_rig(database_url, tmp_path) as opened:
         yield opened
-
-
-@pytest.hookimpl(tryfirst=True)
-def pytest_collection_modifyitems(items):
-    for item in items:
-        if "template" in item.fixturenames:
-            item.add_marker("database")

@@ -22,6 +22,7 @@ def free_port():
         return probe.getsockname()[1]
 
 
+@databases.sqlite_only
 @pytest.mark.parametrize(
     ("settings", "cause"),
     [
@@ -38,6 +39,7 @@ async def test_a_failed_start_is_one_plain_sentence(rig, settings, cause):
     assert "wrong.token" not in sentence
 
 
+@databases.sqlite_only
 async def test_start_serve_and_stop(rig):
     guild, port = rig.discord.add_guild(), free_port()
     bot = await rig.start(
@@ -77,7 +79,7 @@ async def test_sigterm_finishes_the_send_and_a_restart_registers_nothing(rig):
     assert (rig.discord.sends[guild.channel], rig.discord.registrations) == (1, 1)
 
 
-@pytest.mark.skipif(not databases.POSTGRES, reason="TEST_POSTGRES_URL is not set")
+@databases.postgres_only
 async def test_a_database_restart_costs_no_post(rig):
     guild, port, name = await rig.server(), free_port(), make_url(rig.database_url).database
     rig.discord.faults[guild.channel].append("stored-slow")

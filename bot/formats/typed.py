@@ -52,9 +52,8 @@ def parse(text: str, today: date, members: Members) -> Statement | None:
         )
         > 1
     ):
-        return Statement(
-            quote=_named(text, members), state=State.LISTED
-        )  # A dialogue has no one speaker.
+        # A dialogue has no one speaker.
+        return Statement(quote=_named(text, members), state=State.LISTED)
     if not (split := _split(text[bullet.end() :] if (bullet := _BULLET.match(text)) else text)):
         return None
     statement = Statement(quote=_named(split[0], members), state=State.LISTED)

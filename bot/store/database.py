@@ -97,10 +97,8 @@ class Database:
         if mode := url.query.get("sslmode"):  # Hosting providers write libpq's name for it.
             url = url.difference_update_query(["sslmode"]).update_query_dict({"ssl": str(mode)})
         try:
-            limits = {
-                "timeout": 10,
-                "command_timeout": _LOCK_WAIT_SECONDS,
-            }  # No sweep hangs for good.
+            # No sweep hangs for good.
+            limits = {"timeout": 10, "command_timeout": _LOCK_WAIT_SECONDS}
             engine = self._engine(url, max_overflow=5, connect_args=limits, **options)
         except ModuleNotFoundError:
             raise Refusal(

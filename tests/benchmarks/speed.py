@@ -26,7 +26,7 @@ from bot.store import posts, servers
 from bot.store.migrate import open_database
 from cogs import browse
 from tests.benchmarks.synthetic import VOCABULARY, fill
-from tests.store.test_queries import recorded
+from tests.support.databases import recorded
 from tests.support.world import START, open_world
 
 LARGE, SMALL, RUNS, BASELINE_RUNS = 1, 2, 200, 11

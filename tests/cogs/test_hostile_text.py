@@ -1,15 +1,18 @@
 """The longest text in every field, on every card. `Person` holds each reply to Discord's limits."""
 
 import re
+from itertools import permutations, product
 
 import pytest
 
 from tests.support.cards import labels, raw, text
+from tests.support.databases import BACKENDS
 
 MARKUP = (
     "@everyone <@&1> [a](https://e.org) **b** [c\nd](https://e.org)\n  # h\n1. l <t:1> ||s|| "
     "`c` :x: "
 )
+SPEECH = " ".join(map("".join, permutations("abcde")))
 
 
 def fill(pattern, length, tag=""):
@@ -23,7 +26,11 @@ def assert_inert(message):
     assert not re.search(r"^> +(#|1\.)", unescaped, re.MULTILINE)
 
 
-@pytest.mark.parametrize("pattern", [MARKUP, "*", "😀", "_\n", "W"])
+@pytest.mark.parametrize(
+    ("backend", "pattern"),
+    # Only the first two are of any difficulty to a database.
+    [*product(BACKENDS, [MARKUP, "😀"]), *product(["sqlite"], ["*", "_\n", "W"])],
+)
 async def test_every_card_holds_the_longest_text_as_text(world, pattern):
     curator, shown = world.curator, []
     name = pattern.replace("<@", "<")  # A speaker that looks like a mention is read as one.
@@ -98,12 +105,12 @@ async def test_every_card_holds_the_longest_text_as_text(world, pattern):
     await curator.upload(
         "source add",
         "talk.txt",
-        "Ana: " + "word after word " * 50 + pattern * 3,
+        f"Ana: {SPEECH} {pattern * 3}",
         title=fill(pattern, 200),
     )
     shown += [
         await curator.run("source list"),
-        await curator.run("check", quote="word after word " * 30 + "more " + pattern),
+        await curator.run("check", quote=f"{SPEECH[-450:]} more {pattern}"),
     ]
     for command, option in (("ledger", "speaker"), ("ledger", "source"), ("statement", "id")):
         assert await world.member.offered(command, option)

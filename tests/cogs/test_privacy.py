@@ -1,15 +1,7 @@
 import json
 
-from sqlalchemy import select
-
-from bot.store.tables import metadata
 from tests.support.cards import numbers, text
-
-
-async def dump(db):
-    async with db.read() as conn:
-        rows = [(await conn.execute(select(table))).all() for table in metadata.sorted_tables]
-    return repr([[tuple(row) for row in table] for table in rows])
+from tests.support.databases import dump
 
 
 async def test_export_then_forget_leaves_no_trace(world):

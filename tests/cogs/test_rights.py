@@ -5,8 +5,8 @@ from discord import app_commands
 from bot.store import servers
 from bot.ui.parts import Press
 from cogs.router import ROUTES
-from tests.cogs.test_privacy import dump
 from tests.support.cards import id_of, text
+from tests.support.databases import dump
 
 TRANSCRIPT = b"SPEAKER_1: The homegrown transcript is here.\nSPEAKER_2: So it is."
 LISTED, PENDING, WITHDRAWN, RESOLVED, DUE = 54, 55, 56, 57, 58

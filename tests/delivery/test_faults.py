@@ -7,11 +7,16 @@ import pytest
 from sqlalchemy import func, select
 
 from bot.store import servers, tables
-from tests.loopback import payloads
+from tests.loopback import payloads, processes
 from tests.loopback.rig import eventually
 from tests.loopback.server import DM_CHANNEL
 
 NO_HISTORY = discord.Permissions(read_message_history=True).value
+
+
+@pytest.fixture(autouse=True)
+def warm_starts(rig):
+    rig.start_process = processes.warm
 
 
 async def both_kinds(rig, *faults, **options):

@@ -5,8 +5,8 @@ import re
 from itertools import pairwise
 
 from bot.delivery.courier import CLAIMS_AT_ONCE
-from tests.store.test_queries import recorded
 from tests.support.cards import labels, text
+from tests.support.databases import recorded
 
 
 def dailies(world, channel=None):

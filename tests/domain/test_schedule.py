@@ -18,6 +18,7 @@ from bot.domain.schedule import (
 )
 
 MINUTE = timedelta(minutes=1)
+AWKWARD_TIMES = [time(0), time(0, 30), time(1, 30), time(2), time(2, 30), time(3, 15), time(23, 30)]
 
 
 def change_days(zone):
@@ -32,12 +33,16 @@ def change_days(zone):
 def test_one_slot_a_day_in_every_zone_around_every_clock_change():
     rng = random.Random(1)
     assert len(zone_names()) > 400
+    seen = set()
     for zone in map(ZoneInfo, zone_names().values()):
         for centre in change_days(zone) or [date(2027, 6, 1)]:
-            times = [
-                time(hour, minute)
-                for hour, minute in ((0, 0), (0, 30), (1, 30), (2, 0), (2, 30), (3, 15), (23, 30))
-            ]
+            # Zones that change alike share one try of the awkward times.
+            change = tuple(
+                zone.utcoffset(datetime.combine(centre, time(0)) + DAY / 24 * hour)
+                for hour in range(-24, 48)
+            )
+            times = [] if change in seen else AWKWARD_TIMES
+            seen.add(change)
             for at in [*times, time(rng.randrange(24), rng.randrange(60))]:
                 schedule = Schedule(zone, at)
                 moment = schedule.slot(centre - 2 * DAY)

@@ -2,7 +2,6 @@
 
 import asyncio
 import os
-import sys
 import time
 from contextlib import asynccontextmanager
 from datetime import UTC, datetime, timedelta
@@ -14,7 +13,7 @@ from bot.domain.servers import Actor, Rank
 from bot.domain.statements import Statement
 from bot.store import posts
 from bot.store.migrate import open_database
-from tests.loopback import payloads
+from tests.loopback import payloads, processes
 from tests.loopback.server import LoopbackDiscord
 from tests.support.world import START
 
@@ -69,13 +68,14 @@ class Rig:
     def __init__(self, discord, db, database_url, folder):
         self.discord, self.clock, self.db = discord, discord.clock, db
         self.database_url, self.folder, self.bots = database_url, folder, []
+        self.start_process = processes.cold
 
     async def launch(self, *, hurried=True, **settings):
         log_file = self.folder / f"bot{len(self.bots)}.log"
         environment = {
             name: value for name, value in os.environ.items() if name not in _SETTINGS
         } | {
-            "PYTHONPATH": os.pathsep.join([str(ROOT / "tests/loopback/site"), str(ROOT)]),
+            "PYTHONPATH": os.pathsep.join([str(processes.SITE), str(ROOT)]),
             "LOOPBACK_URL": self.discord.url,
             "LOOPBACK_CLOCK": str(self.clock.file),
             "LOOPBACK_HURRY": str(int(hurried)),
@@ -83,17 +83,8 @@ class Rig:
             "DATABASE_URL": self.database_url,
             **settings,
         }
-        with log_file.open("w") as log:
-            process = await asyncio.create_subprocess_exec(
-                sys.executable,
-                "-m",
-                "bot",
-                "run",
-                env=environment,
-                cwd=self.folder,
-                stdout=log,
-                stderr=log,
-            )
+        log_file.touch()
+        process = await self.start_process(environment, self.folder, log_file)
         self.bots.append(Bot(process, log_file))
         return self.bots[-1]
 

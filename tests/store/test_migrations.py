@@ -58,7 +58,7 @@ async def test_a_migration_backs_up_first_and_a_failed_one_changes_nothing(
             assert backup.execute("SELECT guild_id FROM servers").fetchall() == [(1,)]
 
 
-async def test_processes_migrate_together(tmp_path, template):
+async def test_processes_migrate_together(tmp_path, backend):
     async def start_together(url):
         code = (
             f"import asyncio, bot.store.migrate as m; d = m.Database({url!r}); "
@@ -69,7 +69,7 @@ async def test_processes_migrate_together(tmp_path, template):
         ]
         assert [await process.wait() for process in processes] == [0, 0, 0]
 
-    if databases.POSTGRES:
+    if backend == "postgres":
         async with databases.empty_postgres() as url:
             await start_together(url)
     else:

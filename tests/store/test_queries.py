@@ -3,35 +3,16 @@
 import itertools
 import re
 from collections import Counter
-from contextlib import contextmanager
 from datetime import date
-
-import pytest
-from sqlalchemy import Engine, event
 
 from bot.actions import starter
 from bot.domain.filters import Filter, Place
 from bot.domain.statements import VERDICTS, Kind, State, Statement, Status
 from bot.store import browse, servers, statements
-from tests.support import databases
+from tests.support.databases import recorded, sqlite_only
 from tests.support.world import START
 
 TODAY = START.date()
-sqlite_only = pytest.mark.skipif(bool(databases.POSTGRES), reason="reads SQLite's query plans")
-
-
-@contextmanager
-def recorded():
-    queries = []
-
-    def record(conn, cursor, sql, parameters, context, many):
-        queries.append((sql, parameters))
-
-    event.listen(Engine, "before_cursor_execute", record)
-    try:
-        yield queries
-    finally:
-        event.remove(Engine, "before_cursor_execute", record)
 
 
 async def plan_of(db, queries):

@@ -1,15 +1,21 @@
-"""A fresh, migrated database for each test: SQLite, or PostgreSQL if TEST_POSTGRES_URL is set."""
+"""A fresh, migrated database for each test: SQLite, and PostgreSQL if TEST_POSTGRES_URL is set."""
 
 import os
 import secrets
 import shutil
-from contextlib import asynccontextmanager
+from contextlib import AsyncExitStack, asynccontextmanager, contextmanager
 
-from sqlalchemy import make_url
+import pytest
+from sqlalchemy import Engine, event, make_url, select
 
 from bot.store.migrate import open_database
+from bot.store.tables import metadata
 
 POSTGRES = os.environ.get("TEST_POSTGRES_URL")
+BACKENDS = ["sqlite", "postgres"] if POSTGRES else ["sqlite"]
+_if_postgres = pytest.mark.skipif(not POSTGRES, reason="TEST_POSTGRES_URL is not set")
+sqlite_only = pytest.mark.parametrize("backend", ["sqlite"])
+postgres_only = pytest.mark.parametrize("backend", [pytest.param("postgres", marks=_if_postgres)])
 
 
 async def postgres_admin(sql, *arguments):
@@ -33,23 +39,42 @@ async def empty_postgres(template="template0"):
 
 
 @asynccontextmanager
-async def template(folder):
-    """Migrated once, then copied for each test."""
-    if POSTGRES:
-        async with empty_postgres() as url:
+async def templates(folder):
+    """One for each backend: migrated once, then copied for each test."""
+    async with AsyncExitStack() as stack:
+        urls = {"sqlite": f"sqlite:///{folder / 'template.db'}"}
+        if POSTGRES:
+            urls["postgres"] = await stack.enter_async_context(empty_postgres())
+        for url in urls.values():
             async with open_database(url):
                 pass
-            yield make_url(url).database
-    else:
-        async with open_database(f"sqlite:///{folder / 'template.db'}"):
-            pass
-        yield folder / "template.db"
+        yield {backend: make_url(url).database for backend, url in urls.items()}
 
 
 @asynccontextmanager
-async def copy_of(original, folder):
-    if POSTGRES:
+async def copy_of(original, backend, folder):
+    if backend == "postgres":
         async with empty_postgres(original) as url:
             yield url
     else:
         yield f"sqlite:///{shutil.copy(original, folder / 'ledger.db')}"
+
+
+async def dump(db):
+    async with db.read() as conn:
+        rows = [(await conn.execute(select(table))).all() for table in metadata.sorted_tables]
+    return repr([[tuple(row) for row in table] for table in rows])
+
+
+@contextmanager
+def recorded():
+    queries = []
+
+    def record(conn, cursor, sql, parameters, context, many):
+        queries.append((sql, parameters))
+
+    event.listen(Engine, "before_cursor_execute", record)
+    try:
+        yield queries
+    finally:
+        event.remove(Engine, "before_cursor_execute", record)

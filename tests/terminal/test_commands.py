@@ -8,8 +8,7 @@ import pytest
 
 from bot.settings import BadSetting, Settings
 from bot.store.migrate import open_database
-from tests.cogs.test_privacy import dump
-from tests.support import databases
+from tests.support.databases import dump, postgres_only, sqlite_only
 from tests.support.world import open_world
 
 TALK = "Ana 0:05\nWe saw that 80 runs failed on the first day.\n\nBo 1:00\nThat is a lot."
@@ -81,7 +80,7 @@ async def test_import_and_export_beside_a_running_bot(program, tmp_path, world, 
     assert "For review" in await world.curator.says("curate review")
 
 
-@pytest.mark.skipif(bool(databases.POSTGRES), reason="backup is for SQLite")
+@sqlite_only
 async def test_a_backup_of_a_running_bot_restores(program, tmp_path, db, database_url):
     async with open_world(db) as world:
         await world.curator.run("add", quote="Keep this safe")
@@ -94,7 +93,7 @@ async def test_a_backup_of_a_running_bot_restores(program, tmp_path, db, databas
             assert "Keep this safe" in await world.member.says("wall", search="safe")
 
 
-@pytest.mark.skipif(not databases.POSTGRES, reason="TEST_POSTGRES_URL is not set")
+@postgres_only
 async def test_move_to_postgres(program, tmp_path, db, database_url):
     async with open_database(f"sqlite:///{tmp_path / 'cli.db'}") as old, open_world(old) as world:
         await world.admin.run("setup daily", channel=world.channel)
