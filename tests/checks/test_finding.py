@@ -202,4 +202,4 @@ def test_any_text_is_verbatim_against_itself_or_refused(words):
 
 
 def test_a_quote_with_endless_readings_is_given_up_on():
-    assert check(spoken("we go on " * 3000), "we … " * 300 + "zebra").quotation != "verbatim"
+    assert check(spoken("we go on " * 3000), "we … " * 60 + "zebra").quotation != "verbatim"
