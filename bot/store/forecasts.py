@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from datetime import time
 from typing import Any
 
-from sqlalchemy import insert, select
+from sqlalchemy import bindparam, insert, select
 
 from bot.domain.schedule import local_moment
 from bot.domain.scores import Forecast, Outcome
@@ -13,6 +13,10 @@ from bot.domain.servers import Server
 from bot.domain.statements import Kind, State, Statement, Verdict
 from bot.store.database import Connection
 from bot.store.tables import forecasts, key_of, number_of, speakers, statements, within
+
+_c = forecasts.c
+_OLDEST_FIRST = select(_c.statement_key, _c.member_id, _c.percent, _c.at).order_by(_c.at, _c.id)
+_ON_KEYS = _OLDEST_FIRST.where(_c.statement_key.in_(bindparam("keys", expanding=True)))
 
 
 async def add(conn: Connection, server: Server, entries: Iterable[tuple[int, Forecast]]) -> None:
@@ -29,11 +33,9 @@ async def add(conn: Connection, server: Server, entries: Iterable[tuple[int, For
         await conn.execute(insert(forecasts), rows)
 
 
-async def _by_number(conn: Connection, condition: Any) -> dict[int, list[Forecast]]:
-    c = forecasts.c
-    query = select(c.statement_key, c.member_id, c.percent, c.at).where(condition)
+def _by_number(rows: Iterable[Sequence[Any]]) -> dict[int, list[Forecast]]:
     found: dict[int, list[Forecast]] = defaultdict(list)
-    for key, *forecast in await conn.execute(query.order_by(c.at, c.id)):
+    for key, *forecast in rows:
         found[number_of(key)].append(Forecast(*forecast))
     return found
 
@@ -43,16 +45,14 @@ async def on(
 ) -> dict[int, list[Forecast]]:
     """The forecasts on these statements, oldest first, by number."""
     keys = [key_of(server, one.number) for one in shown if one.kind is Kind.PREDICTION]
-    if not keys:
-        return defaultdict(list)
-    return await _by_number(conn, forecasts.c.statement_key.in_(keys))
+    return _by_number(await conn.execute(_ON_KEYS, {"keys": keys}) if keys else [])
 
 
 async def in_range(
     conn: Connection, server: Server, first: int, last: int
 ) -> dict[int, list[Forecast]]:
     span = forecasts.c.statement_key.between(key_of(server, first), key_of(server, last))
-    return await _by_number(conn, span)
+    return _by_number(await conn.execute(_OLDEST_FIRST.where(span)))
 
 
 async def outcomes(conn: Connection, server: Server, number: int | None = None) -> list[Outcome]:
@@ -71,7 +71,7 @@ async def outcomes(conn: Connection, server: Server, number: int | None = None) 
         )
     )
     decided = (await conn.execute(query)).all()
-    made = await _by_number(conn, scope) if decided else {}
+    made = _by_number(await conn.execute(_OLDEST_FIRST.where(scope))) if decided else {}
     return [
         Outcome(
             held_up=verdict is Verdict.HELD_UP,

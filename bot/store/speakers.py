@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import Select, delete, exists, func, insert, or_, select, update
+from sqlalchemy import Select, bindparam, delete, exists, func, insert, or_, select, update
 
 from bot.domain.servers import Server
 from bot.domain.statements import State
@@ -36,37 +36,33 @@ def identity(name: str, member: int | None) -> Identity:
     return member or name_key(name)
 
 
-def _following_merges(server: Server) -> Select[Any, Any, Any]:
-    return (
-        select(_target.c.id, _target.c.name, _target.c.member_id)
-        .join_from(
-            speakers, _target, _target.c.id == func.coalesce(speakers.c.merged_into, speakers.c.id)
-        )
-        .where(speakers.c.server_id == server.id)
-        .distinct()
-        .order_by(_target.c.id)
-    )
-
-
 def _spoke(condition: Any) -> Any:
     return exists().where(statements.c.speaker_id == _target.c.id, condition)
 
 
+_FOLLOWING_MERGES = (
+    select(_target.c.id, _target.c.name, _target.c.member_id)
+    .join_from(
+        speakers, _target, _target.c.id == func.coalesce(speakers.c.merged_into, speakers.c.id)
+    )
+    .where(speakers.c.server_id == bindparam("server"))
+    .distinct()
+    .order_by(_target.c.id)
+)
 # Someone named only in pending submissions must not show up anywhere.
 _IS_PUBLIC = or_(
     _spoke(statements.c.state == State.LISTED),
     _spoke((statements.c.state == State.WITHDRAWN) & statements.c.listed_at.is_not(None)),
 )
+_PUBLIC = _FOLLOWING_MERGES.where(_IS_PUBLIC)
 
 
-async def _fetch(conn: Connection, query: Select[Any, Any, Any]) -> list[Speaker]:
-    return [Speaker(*row) for row in await conn.execute(query)]
+async def _fetch(conn: Connection, server: Server, query: Select[Any, Any, Any]) -> list[Speaker]:
+    return [Speaker(*row) for row in await conn.execute(query, {"server": server.id})]
 
 
 async def get(conn: Connection, server: Server, speaker_id: int) -> Speaker | None:
-    found = await _fetch(
-        conn, _following_merges(server).where(speakers.c.id == speaker_id, _IS_PUBLIC)
-    )
+    found = await _fetch(conn, server, _PUBLIC.where(speakers.c.id == speaker_id))
     return found[0] if found else None
 
 
@@ -74,32 +70,35 @@ async def matching(
     conn: Connection, server: Server, typed: str, *, hidden_too: bool = False
 ) -> list[Speaker]:
     """Those with exactly this name or mention; failing that, those whose name contains it."""
-    query = _following_merges(server) if hidden_too else _following_merges(server).where(_IS_PUBLIC)
+    query = _FOLLOWING_MERGES if hidden_too else _PUBLIC
     if member := mentioned_member(typed):
-        return await _fetch(conn, query.where(speakers.c.member_id == member))
+        return await _fetch(conn, server, query.where(speakers.c.member_id == member))
     key = name_key(typed)
-    if exact := await _fetch(conn, query.where(speakers.c.name_key == key)):
+    if exact := await _fetch(conn, server, query.where(speakers.c.name_key == key)):
         return exact
     part = speakers.c.name_key.contains(key.removeprefix("@"), autoescape=True)
-    return await _fetch(conn, query.where(part).limit(_FEW * 10))
+    return await _fetch(conn, server, query.where(part).limit(_FEW * 10))
 
 
 async def suggestions(conn: Connection, server: Server, typed: str) -> list[Speaker]:
     part = speakers.c.name_key.contains(name_key(typed).removeprefix("@"), autoescape=True)
-    query = _following_merges(server).where(part, _spoke(statements.c.state == State.LISTED))
-    return sorted(await _fetch(conn, query.limit(_CHOICES)), key=lambda one: name_key(one.name))
+    query = _FOLLOWING_MERGES.where(part, _spoke(statements.c.state == State.LISTED))
+    return sorted(
+        await _fetch(conn, server, query.limit(_CHOICES)), key=lambda one: name_key(one.name)
+    )
 
 
 async def known(
     conn: Connection, server: Server, identities: Collection[Identity] | None = None
 ) -> dict[Identity, Speaker]:
     """The speakers on file for these identities, or all of them, with merges followed."""
-    query = _following_merges(server).add_columns(speakers.c.member_id, speakers.c.name_key)
+    query = _FOLLOWING_MERGES.add_columns(speakers.c.member_id, speakers.c.name_key)
     if identities is not None and len(identities) <= _FEW:
         members = [one for one in identities if isinstance(one, int)]
         names = [one for one in identities if isinstance(one, str)]
         query = query.where(or_(speakers.c.member_id.in_(members), speakers.c.name_key.in_(names)))
-    return {row[3] or row[4]: Speaker(*row[:3]) for row in await conn.execute(query)}
+    rows = await conn.execute(query, {"server": server.id})
+    return {row[3] or row[4]: Speaker(*row[:3]) for row in rows}
 
 
 async def ensure(conn: Connection, server: Server, people: Iterable[Person]) -> dict[Person, int]:
