@@ -5,6 +5,7 @@ from datetime import datetime
 from typing import Any
 
 from sqlalchemy import and_, bindparam, delete, insert, select, update
+from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.exc import IntegrityError
 
 from bot.domain.servers import Server
@@ -87,7 +88,10 @@ async def registered_digest(conn: Connection, application_id: int) -> str | None
 
 
 async def record_registration(conn: Connection, application_id: int, digest: str) -> None:
+    # Shards start together, and no server's lock orders this write.
+    upsert = sqlite.insert if conn.dialect.name == "sqlite" else postgresql.insert
     await conn.execute(
-        delete(registrations).where(registrations.c.application_id == application_id)
+        upsert(registrations)
+        .values(application_id=application_id, digest=digest)
+        .on_conflict_do_update(index_elements=["application_id"], set_={"digest": digest})
     )
-    await conn.execute(insert(registrations).values(application_id=application_id, digest=digest))
