@@ -73,6 +73,24 @@ class Database:
                 )
             yield conn
 
+    @asynccontextmanager
+    async def alter(self) -> AsyncIterator[Connection]:
+        """A transaction for changing the schema."""
+        if not self.file:
+            async with self.write() as conn:
+                yield conn
+            return
+        # SQLite alters a table by copying it and dropping the original. With foreign keys on,
+        # that drop would cascade to every row that refers to it.
+        engine = self._sqlite_engine(pool_size=1)
+        event.listen(engine.sync_engine, "connect", _ignore_foreign_keys)
+        event.listen(engine.sync_engine, "begin", _begin_immediately)
+        try:
+            async with engine.begin() as conn:
+                yield conn
+        finally:
+            await engine.dispose()
+
     async def close(self) -> None:
         await self._reader.dispose()
         await self._writer.dispose()
@@ -144,6 +162,10 @@ def _configure_sqlite(connection: Any, _record: object) -> None:
     for pragma in _PRAGMAS:
         cursor.execute(f"PRAGMA {pragma}")
     cursor.close()
+
+
+def _ignore_foreign_keys(connection: Any, _record: object) -> None:
+    connection.cursor().execute("PRAGMA foreign_keys=OFF")
 
 
 def _begin_immediately(conn: Any) -> None:

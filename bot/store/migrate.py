@@ -4,16 +4,17 @@ import asyncio
 import logging
 import sqlite3
 import time
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, closing
+from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager, closing, contextmanager
 from importlib.resources import files
 from pathlib import Path
+from typing import Any
 
 from alembic import command
 from alembic.config import Config
 from alembic.runtime.migration import MigrationContext
 from alembic.script import ScriptDirectory
-from sqlalchemy import Connection, func, select
+from sqlalchemy import Connection, Enum, TypeDecorator, event, func, select
 
 from bot.domain.errors import Refusal
 from bot.store.backup import copy_sqlite
@@ -24,6 +25,53 @@ log = logging.getLogger(__name__)
 MIGRATIONS = str(files("bot.migrations"))
 _ADVISORY_LOCK = 0x57495344
 _WAL_TRIES = 50
+
+
+def _is_declared(name: str | None, *_: object) -> bool:
+    """The search index is built by hand, and would otherwise be proposed for dropping."""
+    return not (name or "").startswith("statement_words")
+
+
+def _plain_type(what: str, item: object, _context: object) -> str | bool:
+    """A migration must not depend on today's classes."""
+    if what == "type" and isinstance(item, TypeDecorator):
+        return f"sa.{item.impl_instance!r}"
+    return f"sa.String({item.length})" if what == "type" and isinstance(item, Enum) else False
+
+
+AUTOGENERATE: dict[str, Any] = {
+    "include_name": _is_declared,
+    "render_item": _plain_type,
+    "render_as_batch": True,
+}
+
+
+@contextmanager
+def keeping_sqlite_whole(conn: Connection) -> Iterator[None]:
+    """Put back the triggers that rebuilding a table drops, and refuse to leave orphaned rows."""
+    if conn.dialect.name != "sqlite":
+        yield
+        return
+
+    def triggers() -> dict[str, str]:
+        query = "SELECT name, sql FROM sqlite_master WHERE type = 'trigger'"
+        return {row.name: row.sql for row in conn.exec_driver_sql(query)}
+
+    known = triggers()
+
+    def remember(*_: object) -> None:
+        known.update(triggers())
+
+    # A trigger may be made and lost within one run of several migrations.
+    event.listen(conn, "before_execute", remember)
+    try:
+        yield
+    finally:
+        event.remove(conn, "before_execute", remember)
+    for name in known.keys() - triggers().keys():
+        conn.exec_driver_sql(known[name])
+    if orphan := conn.exec_driver_sql("PRAGMA foreign_key_check").first():
+        raise RuntimeError(f"a migration would leave rows of {orphan[0]} without their {orphan[2]}")
 
 
 @asynccontextmanager
@@ -45,7 +93,7 @@ async def migrate(db: Database) -> None:
         async with db.read() as conn:
             if not await conn.run_sync(_is_behind, config):
                 return
-        async with db.write() as conn:
+        async with db.alter() as conn:
             if not db.file:  # Shards start together, and only one may migrate.
                 await conn.execute(select(func.pg_advisory_xact_lock(_ADVISORY_LOCK)))
             await conn.run_sync(_upgrade, config, db.file)

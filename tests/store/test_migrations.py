@@ -1,8 +1,11 @@
 import asyncio
+import re
 import shutil
 import sqlite3
+import subprocess
 import sys
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 from alembic.autogenerate import compare_metadata
@@ -14,6 +17,7 @@ from bot.store.migrate import open_database
 from bot.store.tables import metadata
 from tests.support import databases
 
+ROOT = Path(__file__).parents[2]
 LATER_REVISION = """
 from alembic import op
 revision, down_revision = "later", {head!r}
@@ -25,11 +29,35 @@ def upgrade():
 
 async def test_the_migrations_build_what_the_models_describe(db):
     def differences(conn):
-        options = {"include_name": lambda name, *_: not (name or "").startswith("statement_words")}
+        options = migrate.AUTOGENERATE
         return compare_metadata(MigrationContext.configure(conn, opts=options), metadata)
 
     async with db.read() as conn:
         assert await conn.run_sync(differences) == []
+
+
+def test_autogenerate_writes_the_migration_for_a_new_column(tmp_path):
+    for part in ("bot", "migrations"):
+        shutil.copytree(ROOT / part, tmp_path / part)
+    shutil.copy(ROOT / "pyproject.toml", tmp_path)
+    with (tmp_path / "bot/store/tables.py").open("a") as tables:
+        tables.write('statements.append_column(Column("heard_at", UtcDateTime))')
+    command = [sys.executable, "-m", "alembic", "revision", "--autogenerate", "-m", "Trial"]
+    subprocess.run(command, cwd=tmp_path, check=True, capture_output=True)
+    [written] = (tmp_path / "migrations/versions").glob("*_trial.py")
+    assert re.findall(r"batch_op\..*", written.read_text()) == [
+        "batch_op.add_column(sa.Column('heard_at', sa.DateTime(), nullable=True))"
+    ]
+
+
+@databases.sqlite_only
+async def test_ids_that_sit_in_buttons_are_never_reused(db):
+    """A rebuilt table loses AUTOINCREMENT unless its migration asks for it again."""
+    async with db.read() as conn:
+        query = "SELECT name FROM sqlite_master WHERE sql LIKE '%AUTOINCREMENT%'"
+        counting = set((await conn.exec_driver_sql(query)).scalars())
+    tables = metadata.sorted_tables
+    assert counting == {one.name for one in tables if one.kwargs.get("sqlite_autoincrement")}
 
 
 async def test_a_newer_database_is_refused(db, database_url):
