@@ -13,7 +13,7 @@ import discord
 from aiolimiter import AsyncLimiter
 from apscheduler.schedulers.asyncio import AsyncIOScheduler
 
-from bot.actions import erasing
+from bot.actions import auditing, erasing
 from bot.delivery import courier
 from bot.domain.clock import Clock
 from bot.domain.schedule import zone_names
@@ -102,6 +102,7 @@ class WisdomLedger(discord.AutoShardedClient):
         for cog in COGS:
             for command in cog.COMMANDS:
                 self.tree.add_command(command)
+        self.tree.check_ranks()
         self.scheduler = AsyncIOScheduler(
             timezone=UTC, job_defaults={"misfire_grace_time": None, "coalesce": True}
         )
@@ -157,6 +158,7 @@ class WisdomLedger(discord.AutoShardedClient):
     async def housekeep(self) -> None:
         await self.call_roll()
         await erasing.tidy(self.db, self.clock(), self.is_ours)
+        await auditing.settle_all(self.db, self.clock(), self.is_ours)
 
     async def call_roll(self) -> None:
         """Notice the servers that came or went while there was no connection to hear it on."""

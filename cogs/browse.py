@@ -5,14 +5,17 @@ from discord import app_commands
 
 from bot.domain.errors import Refusal
 from bot.domain.filters import CONDITIONS, Filter, Place, Sort
+from bot.domain.servers import Rank
 from bot.domain.statements import Kind, Status, checked_text
-from bot.store import browse, forecasts
+from bot.queries import pages as queries
 from bot.ui import pages
 from bot.ui.parts import Card, Press, button
 from bot.ui.statements import quote_card
 from cogs import options
 from cogs.options import Name, Rating, Short, Title
-from cogs.router import STALE_BUTTON, on
+from cogs.replies import page as page
+from cogs.replies import remember
+from cogs.router import FOR_EVERYONE, STALE_BUTTON, on
 from cogs.visit import Visit
 
 _SPEAKER = "Only this speaker"
@@ -30,7 +33,7 @@ def _wall_filter(speaker: str | None, search: str | None) -> Filter:
     )
 
 
-@app_commands.command(description="A random quote from the Wisdom Wall")
+@app_commands.command(description="A random quote from the Wisdom Wall", extras=FOR_EVERYONE)
 @app_commands.describe(speaker=_SPEAKER, search=_SEARCH)
 @app_commands.autocomplete(speaker=options.speaker)
 async def quote(
@@ -41,7 +44,7 @@ async def quote(
     await visit.reply(card, public=found)
 
 
-@app_commands.command(description="Page through the Wisdom Wall")
+@app_commands.command(description="Page through the Wisdom Wall", extras=FOR_EVERYONE)
 @app_commands.describe(speaker=_SPEAKER, search=_SEARCH, private=_PRIVATE)
 @app_commands.autocomplete(speaker=options.speaker)
 async def wall(
@@ -53,7 +56,9 @@ async def wall(
     await _show(Visit.of(interaction), _wall_filter(speaker, search), private)
 
 
-@app_commands.command(description="Page through the Ledger, with any mix of filters")
+@app_commands.command(
+    description="Page through the Ledger, with any mix of filters", extras=FOR_EVERYONE
+)
 @app_commands.describe(
     certainty="How firmly it was put: 1 floated, 5 absolute",
     debate="Would informed people argue? 1 hardly anyone, 5 many reject it",
@@ -93,54 +98,38 @@ async def ledger(
     await _show(Visit.of(interaction), wanted, private)
 
 
-@app_commands.command(description="Unresolved predictions, overdue first")
+@app_commands.command(description="Unresolved predictions, overdue first", extras=FOR_EVERYONE)
 async def predictions(interaction: discord.Interaction) -> None:
     await _show(Visit.of(interaction), Filter(Place.PREDICTIONS), private=False)
 
 
-@on(Press.PAGE)
+@on(Press.PAGE, Rank.MEMBER)
 async def turn_page(visit: Visit, _slot: int, index: int, reference: str) -> None:
     await visit.update((await page(visit, await _filter(visit, reference), index))[0])
 
 
-@on(Press.DROP)
+@on(Press.DROP, Rank.MEMBER)
 async def drop_filter(visit: Visit, condition: str, reference: str) -> None:
     if condition not in CONDITIONS:
         raise Refusal(STALE_BUTTON)
     await visit.update((await page(visit, (await _filter(visit, reference)).without(condition)))[0])
 
 
-@on(Press.WHY)
+@on(Press.WHY, Rank.MEMBER)
 async def why_unresolved(visit: Visit, reference: str) -> None:
     wanted = await _filter(visit, reference)
-    async with visit.db.read() as conn:
-        statuses = await browse.statuses(conn, visit.server, wanted, visit.today)
-    await visit.reply(pages.why_card(statuses))
+    await visit.reply(pages.why_card(*await queries.statuses(visit.db, visit.actor, wanted)))
 
 
-@on(Press.QUOTE)
+@on(Press.QUOTE, Rank.MEMBER)
 async def another_quote(visit: Visit, reference: str) -> None:
     await visit.update((await random_quote(visit, await _filter(visit, reference)))[0])
 
 
-async def page(visit: Visit, wanted: Filter, index: int = 0) -> tuple[Card, bool]:
-    """The card, and whether it has any statements on it."""
-    await _remember(visit, wanted)
-    async with visit.db.read() as conn:
-        found = await browse.page(conn, visit.server, wanted, index, visit.today)
-        if found.total:
-            odds = await forecasts.on(conn, visit.server, found.statements)
-            return pages.page_card(found, visit.today, odds), True
-        totals = await browse.totals_without_each(conn, visit.server, wanted, visit.today)
-    return pages.empty_card(found, totals), False
-
-
 async def random_quote(visit: Visit, wanted: Filter) -> tuple[Card, bool]:
-    async with visit.db.read() as conn:
-        statement = await browse.random_quote(conn, visit.server, wanted, visit.today)
-    if not statement:
+    if not (statement := await queries.random_quote(visit.db, visit.actor, wanted)):
         return await page(visit, wanted)
-    await _remember(visit, wanted)
+    await remember(visit, wanted)
     return quote_card(
         statement, another=button("Another", Press.QUOTE, pages.reference(wanted))
     ), True
@@ -151,22 +140,9 @@ async def _show(visit: Visit, wanted: Filter, private: bool) -> None:
     await visit.reply(card, public=found and not private)
 
 
-async def _remember(visit: Visit, wanted: Filter) -> None:
-    """Store a filter that is too long for its buttons to hold."""
-    reference = pages.reference(wanted)
-    if not reference.startswith(pages.STORED):
-        return
-    async with visit.db.read() as conn:
-        if await browse.saved_filter(conn, visit.server, reference[1:]):
-            return
-    async with visit.db.write(visit.server) as conn:
-        await browse.save_filter(conn, visit.server, wanted.encode())
-
-
 async def _filter(visit: Visit, reference: str) -> Filter:
     if reference.startswith(pages.STORED):
-        async with visit.db.read() as conn:
-            reference = await browse.saved_filter(conn, visit.server, reference[1:]) or ""
+        reference = await queries.saved_filter(visit.db, visit.actor, reference[1:]) or ""
     try:
         return Filter.decode(reference)
     except ValueError:

@@ -4,25 +4,27 @@ import discord
 from discord import app_commands
 from discord.app_commands import Range
 
-from bot.actions import checking, curate, drafting
+from bot.actions import curate, drafting, gate, naming
 from bot.actions.drafting import Mode
-from bot.delivery.compose import announce_verdict
 from bot.domain.errors import Refusal
+from bot.domain.revising import same_name
 from bot.domain.servers import Rank
 from bot.domain.statements import State, Statement, Status, Verdict
 from bot.domain.text import counted
-from bot.store import statements
+from bot.queries import speakers, statements
 from bot.ui import parts
 from bot.ui.drafts import draft_card
+from bot.ui.findings import lead_lines
 from bot.ui.notices import evidence_form
-from bot.ui.parts import Card, Press
+from bot.ui.parts import Card, Press, row
+from bot.ui.records import verdict_card
 from bot.ui.statements import entry
-from bot.ui.text import escape
+from bot.ui.text import escape, lines
 from cogs import options
-from cogs.drafts import review_card
+from cogs.confirm import asking
 from cogs.options import Name, Number
+from cogs.replies import cite_button, open_statement, review_card
 from cogs.router import STALE_BUTTON, group, on
-from cogs.statement import open_statement
 from cogs.visit import Visit
 
 commands = group("curate", "Review, edit and resolve statements (curators)", Rank.CURATOR)
@@ -44,26 +46,37 @@ async def review(interaction: discord.Interaction) -> None:
 @_takes_id
 @app_commands.autocomplete(id=options.statement(State.PENDING))
 async def approve(interaction: discord.Interaction, id: Number) -> None:
-    visit = Visit.of(interaction)
-    async with visit.db.read() as conn:
-        pending = await curate.in_state(conn, visit.actor, id, State.PENDING)
-    finding = await checking.finding_for(visit.db, visit.server, pending)
-    if finding and finding.contradicts:  # Nobody should vouch against a transcript unawares.
-        await visit.reply(
-            draft_card(await drafting.begin(visit.db, visit.actor, Mode.REVIEW, pending))
-        )
-    else:
-        await _done(visit, f"Approved #{id}.", await curate.approve(visit.db, visit.actor, id))
+    await _list(Visit.of(interaction), id, State.PENDING, Mode.REVIEW, "Approved")
+
+
+async def _list(visit: Visit, number: int, state: State, mode: Mode, verb: str) -> None:
+    try:
+        ruling = await gate.change(visit.db, visit.actor, number, {}, listing=state)
+    except gate.NeedsOverride:
+        await _open_draft(visit, number, mode)
+        return
+    listed, lead = ruling.statement, ruling.lead
+    card = Card(
+        f"{verb} #{number}.",
+        entry(listed, visit.today),
+        lead_lines(lead, 500) if lead else None,
+        row(cite_button(listed, lead)),
+        colour=parts.GREEN,
+    )
+    await visit.reply(card)
+    visit.wake_courier()
+
+
+async def _open_draft(visit: Visit, number: int, mode: Mode) -> None:
+    found = await statements.get(visit.db, visit.actor, number)
+    await visit.reply(draft_card(await drafting.begin(visit.db, visit.actor, mode, found)))
 
 
 @commands.command(description="Change a statement's words, speaker, kind, ratings or date")
 @_takes_id
 @app_commands.autocomplete(id=options.statement())
 async def edit(interaction: discord.Interaction, id: Number) -> None:
-    visit = Visit.of(interaction)
-    async with visit.db.read() as conn:
-        found = await statements.get(conn, visit.server, id, hidden_too=True)
-    await visit.reply(draft_card(await drafting.begin(visit.db, visit.actor, Mode.EDIT, found)))
+    await _open_draft(Visit.of(interaction), id, Mode.EDIT)
 
 
 @commands.command(description="Give a prediction or an assertion its verdict")
@@ -107,8 +120,7 @@ async def withdraw(interaction: discord.Interaction, id: Number) -> None:
 @_takes_id
 @app_commands.autocomplete(id=options.statement(State.WITHDRAWN))
 async def restore(interaction: discord.Interaction, id: Number) -> None:
-    visit = Visit.of(interaction)
-    await _done(visit, f"Restored #{id}.", await curate.restore(visit.db, visit.actor, id))
+    await _list(Visit.of(interaction), id, State.WITHDRAWN, Mode.RESTORE, "Restored")
 
 
 @commands.command(description="Join two spellings of one speaker")
@@ -117,15 +129,66 @@ async def restore(interaction: discord.Interaction, id: Number) -> None:
 async def merge(interaction: discord.Interaction, speaker: Name, into: Name) -> None:
     visit = Visit.of(interaction)
     name, member = await visit.person(into)
-    old, kept, moved = await curate.merge(visit.db, visit.actor, speaker, (name or into, member))
-    words = (
-        f"Merged **{escape(old.name)}** into **{escape(kept.name)}**: "
-        f"{counted(moved, 'statement')} moved."
+    await _merge(visit, speaker=speaker, name=name or into, member=member)
+
+
+@asking("curate merge", Rank.CURATOR)
+async def _merge(
+    visit: Visit, agreed: str | None, speaker: str, name: str, member: int | None
+) -> Card:
+    move = await naming.join(visit.db, visit.actor, speaker, (name, member), agreed=agreed)
+    words = lines(
+        f"Merged **{escape(move.old.name)}** into **{escape(naming.shown(move.new))}**: "
+        f"{counted(move.moved, 'statement')} moved.",
+        f"Withdrew {counted(move.withdrawn, 'repeat')}." if move.withdrawn else None,
+        "-# `/curate unmerge` takes it back.",
     )
-    await visit.reply(Card(words, colour=parts.GREEN))
+    return Card(words, colour=parts.GREEN)
 
 
-@on(Press.CHOOSE)
+@options.suggesting
+async def _merged(visit: Visit, typed: str) -> list[tuple[str, str]]:
+    return [(name, name) for name in await speakers.merged_spellings(visit.db, visit.actor, typed)]
+
+
+@commands.command(description="Take a merge back")
+@app_commands.describe(speaker="The spelling that was retired")
+@app_commands.autocomplete(speaker=_merged)
+async def unmerge(interaction: discord.Interaction, speaker: Name) -> None:
+    await _unmerge(Visit.of(interaction), speaker=speaker)
+
+
+@asking("curate unmerge", Rank.CURATOR)
+async def _unmerge(visit: Visit, agreed: str | None, speaker: str) -> Card:
+    move = await naming.unmerge(visit.db, visit.actor, speaker, agreed=agreed)
+    words = (
+        f"**{escape(move.new.name)}** is no longer **{escape(naming.shown(move.old))}**: "
+        f"{counted(move.moved, 'statement')} moved back."
+    )
+    return Card(words, colour=parts.GREEN)
+
+
+@commands.command(description="Correct a speaker's name on all of their statements")
+@app_commands.describe(speaker="The name as it is now", name="The right name")
+@app_commands.autocomplete(speaker=options.speaker)
+async def rename(interaction: discord.Interaction, speaker: Name, name: Name) -> None:
+    await _rename(Visit.of(interaction), speaker=speaker, name=name)
+
+
+@asking("curate rename", Rank.CURATOR)
+async def _rename(visit: Visit, agreed: str | None, speaker: str, name: str) -> Card:
+    move = await naming.rename(visit.db, visit.actor, speaker, name, agreed=agreed)
+    words = lines(
+        f"**{escape(move.old.name)}** is now **{escape(move.new.name)}**, on "
+        f"{counted(move.moved, 'statement')}.",
+        None
+        if same_name(move.old.name, move.new.name)
+        else "-# The old name leads to the new one, until you free it with `/curate unmerge`.",
+    )
+    return Card(words, colour=parts.GREEN)
+
+
+@on(Press.CHOOSE, Rank.MEMBER)
 async def choose_from_digest(visit: Visit) -> None:
     if not visit.chosen.isdecimal():
         raise Refusal(STALE_BUTTON)
@@ -134,8 +197,8 @@ async def choose_from_digest(visit: Visit) -> None:
 
 @on(Press.VERDICT, Rank.CURATOR)
 async def ask_for_evidence(visit: Visit, number: int, verdict: Verdict) -> None:
-    async with visit.db.read() as conn:
-        statement = await curate.awaiting_verdict(conn, visit.actor, number, verdict)
+    statement = await statements.get(visit.db, visit.actor, number)
+    curate.refuse_verdict(statement, verdict)
     await visit.ask(evidence_form(statement, verdict))
 
 
@@ -151,9 +214,12 @@ async def _resolve(visit: Visit, number: int, verdict: Verdict, evidence: str) -
     if elsewhere:
         await _done(visit, f"Resolved #{number}. The verdict goes to <#{elsewhere}>.", resolved)
         return
-    async with visit.db.read() as conn:
-        card = await announce_verdict(conn, visit.server, resolved)
-    await visit.reply(card, public=True)
+    card = verdict_card(
+        resolved, verdict, *await speakers.reckoning(visit.db, visit.actor, resolved)
+    )
+    message_id, channel_id = await visit.reply(card, public=True), visit.interaction.channel_id
+    if message_id and channel_id:
+        await curate.note_verdict_post(visit.db, visit.actor, resolved, channel_id, message_id)
     visit.wake_courier()
 
 

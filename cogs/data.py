@@ -1,32 +1,33 @@
 """/data: bringing quotes in, taking everything out, and erasing it."""
 
 import asyncio
-import gzip
 import json
 from io import BytesIO
 from typing import Any
 
 import discord
-from discord import app_commands, ui
+from discord import app_commands
 
-from bot.actions import erasing, exporting, importing
+from bot.actions import drafting, erasing, exporting, importing, undoing, visiting
 from bot.actions.importing import Report
 from bot.actions.progress import Progress, reported
 from bot.actions.workers import in_worker
 from bot.domain.dates import spell_short
 from bot.domain.errors import Refusal
-from bot.domain.files import MEGABYTE, check_size
+from bot.domain.files import TooLarge, check_size
 from bot.domain.servers import Rank
 from bot.domain.text import counted, one_line
-from bot.formats.entries import LARGEST_FILE
+from bot.formats.entries import LARGEST_FILE, MOST_ROWS, USE_THE_TERMINAL
 from bot.formats.export import ExportFormat
-from bot.store import batches, drafts
+from bot.queries import setup
 from bot.ui import imports, parts
 from bot.ui.parts import Card, Press, confirmation
-from bot.ui.text import escape, lines
+from bot.ui.text import lines
 from cogs import options
-from cogs.drafts import everyone_can_read
+from cogs.confirm import asking
 from cogs.options import Short
+from cogs.replies import everyone_can_read
+from cogs.replies import send_file as send_file
 from cogs.router import group, on
 from cogs.visit import Attachment, Visit
 
@@ -43,7 +44,10 @@ _USE_EXPORTER = "Save it as JSON with DiscordChatExporter, and use /data import.
 @app_commands.describe(file="CSV, xlsx, JSON, text, or an export from this or another bot")
 async def import_file(interaction: discord.Interaction, file: discord.Attachment) -> None:
     visit = Visit.of(interaction)
-    check_size(file.size, LARGEST_FILE)
+    try:
+        check_size(file.size, LARGEST_FILE)
+    except TooLarge as refusal:
+        raise Refusal(f"{refusal} {USE_THE_TERMINAL}") from None
     await visit.defer()
     await _preview(visit, file.filename, await file.read())
 
@@ -76,8 +80,7 @@ async def import_channel(interaction: discord.Interaction, channel: discord.Text
 
 @options.suggesting
 async def _batches(visit: Visit, typed: str) -> list[tuple[str, str]]:
-    async with visit.db.read() as conn:
-        found = await batches.latest(conn, visit.server)
+    found = await setup.imports(visit.db, visit.actor)
     pairs = (
         (f"{one.number}: {one.name}, {spell_short(one.created_at)}", str(one.number))
         for one in found
@@ -93,18 +96,14 @@ async def undo(interaction: discord.Interaction, batch: Short | None = None) -> 
     digits = (batch or "").strip().removeprefix("#")
     if batch and not (digits.isdecimal() and len(digits) < 10):
         raise Refusal("A batch is an import's number. Pick one from the list as you type.")
-    undone, deleted, kept = await importing.undo(
-        visit.db, visit.actor, int(digits) if batch else None
+    await _undo(visit, number=int(digits) if batch else None)
+
+
+@asking("data undo", Rank.ADMIN)
+async def _undo(visit: Visit, agreed: str | None, number: int | None) -> Card:
+    return imports.undone_card(
+        await undoing.take_back(visit.db, visit.actor, number, agreed=agreed)
     )
-    words = lines(
-        f"Took back import {undone.number} ({escape(undone.name)}): "
-        f"{counted(deleted, 'statement')} deleted.",
-        f"Withdrew {kept:,} more that had since been edited, resolved or forecast; `/curate "
-        "restore` has them."
-        if kept
-        else None,
-    )
-    await visit.reply(Card(words, colour=parts.GREEN))
 
 
 @commands.command(description="Download everything as JSON, or the statements as CSV")
@@ -123,7 +122,12 @@ async def export(interaction: discord.Interaction, format: str = ExportFormat.JS
     )
     await send_file(
         visit,
-        f"Exported {counted(total, 'statement')}.",
+        lines(
+            f"Exported {counted(total, 'statement')}.",
+            f"-# That is more than `/data import` takes. {USE_THE_TERMINAL}"
+            if total > MOST_ROWS or content.tell() > LARGEST_FILE
+            else None,
+        ),
         (f"wisdom-ledger-{visit.today}.{format}", content.getvalue()),
         way_out,
     )
@@ -174,29 +178,12 @@ async def confirm_import(visit: Visit, token: str, review: int, private_too: int
             private_too=bool(private_too),
             channel_id=visit.interaction.channel_id,
         )
-    async with visit.db.write(visit.server) as conn:
-        await drafts.discard(conn, visit.actor, token)
+    await drafting.discard(visit.db, visit.actor, token)
     files = await _details(visit, report)
     await visit.update(
         imports.result_card(report, review=bool(review), has_file=bool(files)), files=files
     )
     visit.wake_courier()
-
-
-async def send_file(visit: Visit, words: str, file: Attachment, way_out: str) -> None:
-    """Compressed if that is the only way that it fits."""
-    name, content = file
-    limit = visit.interaction.filesize_limit
-    if len(content) > limit:
-        name, content = f"{name}.gz", await in_worker(lambda: gzip.compress(file[1], 6))
-    if len(content) > limit:
-        raise Refusal(
-            f"Even compressed, the file is over Discord's {limit / MEGABYTE:.0f} MB limit. "
-            f"{way_out}"
-        )
-    await visit.reply(
-        Card(words, ui.File(f"attachment://{name}"), colour=parts.GREEN), files=[(name, content)]
-    )
 
 
 async def _preview(
@@ -207,11 +194,8 @@ async def _preview(
     async with reported(visit.show_progress) as progress:
         reading = await importing.read(data, visit.today, progress)
         report = await importing.preview(visit.db, visit.server, reading, private_too=private_too)
-    if not token and (report.new or report.private_left_out):
-        async with visit.db.write(visit.server) as conn:
-            token = await drafts.create(
-                conn, visit.actor, _UPLOAD, one_line(name).encode() + b"\n" + data
-            )
+    if not token and (report.brings_anything or report.private_left_out):
+        token = await visiting.hold(visit.db, visit.actor, _UPLOAD, one_line(name), data)
     files = await _details(visit, report)
     card = imports.preview_card(
         report,
@@ -225,9 +209,7 @@ async def _preview(
 
 
 async def _upload(visit: Visit, token: str) -> tuple[str, bytes]:
-    async with visit.db.read() as conn:
-        name, _, data = (await drafts.load(conn, visit.actor, _UPLOAD, token)).partition(b"\n")
-    return name.decode(), data
+    return await visiting.held(visit.db, visit.actor, _UPLOAD, token)
 
 
 async def _details(visit: Visit, report: Report) -> list[Attachment]:

@@ -1,26 +1,27 @@
 """Save quote, and the draft card that it shares with review and editing."""
 
-from dataclasses import replace
+from datetime import date
+from functools import partial
 from typing import Any
 
 import discord
 from discord import app_commands
 
-from bot.actions import curate, drafting
+from bot.actions import curate, drafting, gate
 from bot.actions.drafting import Draft, Mode
 from bot.domain.dates import parse_due, parse_past_day
 from bot.domain.errors import Refusal
 from bot.domain.servers import Rank
-from bot.domain.statements import RATINGS, Basis, Kind, State, Statement
+from bot.domain.statements import FIELDS, RATINGS, Basis, Kind, State, Statement
 from bot.domain.text import clean
-from bot.store import statements
 from bot.ui import parts
-from bot.ui.drafts import NONE, Sheet, draft_card, draft_form, share_card
+from bot.ui.drafts import CAPTURE_FIELDS, NONE, Sheet, draft_card, draft_form, share_card
 from bot.ui.parts import Card, Press
 from bot.ui.text import clip, lines
-from cogs.add import receipt
-from cogs.router import STALE_BUTTON, on
-from cogs.statement import card_of
+from cogs.replies import card_of, receipt
+from cogs.replies import everyone_can_read as everyone_can_read
+from cogs.replies import review_card as review_card
+from cogs.router import FOR_EVERYONE, STALE_BUTTON, on
 from cogs.visit import Visit, display_name
 
 _RATINGS: dict[str, Any] = {str(rating): rating for rating in RATINGS}
@@ -29,11 +30,9 @@ _MENUS: dict[str, dict[str, Any]] = {
     "certainty": _RATINGS,
     "debate": _RATINGS,
 }
-_CAPTURE_FIELDS = ("quote", "headline", "due", "note")
-_ALL_FIELDS = (*_CAPTURE_FIELDS, "speaker", "source", "link", "said")
 
 
-@app_commands.context_menu(name="Save quote")
+@app_commands.context_menu(name="Save quote", extras=FOR_EVERYONE)
 async def save_quote(interaction: discord.Interaction, message: discord.Message) -> None:
     visit = Visit.of(interaction)
     if message.is_system() or not (words := clean(_as_read(message))):
@@ -67,67 +66,59 @@ def _as_read(message: discord.Message) -> str:
     return message.clean_content.replace("@\u200b", "@")
 
 
-def everyone_can_read(channel: object) -> bool:
-    if isinstance(channel, discord.Thread):
-        return not channel.is_private() and everyone_can_read(channel.parent)
-    if not isinstance(channel, discord.abc.GuildChannel):
-        return False
-    everyone = channel.permissions_for(channel.guild.default_role)
-    shut_out = any(rule.view_channel is False for rule in channel.overwrites.values())
-    return (
-        everyone.view_channel
-        and everyone.read_message_history
-        and not (shut_out or getattr(channel, "nsfw", False))
-    )
-
-
-@on(Press.DRAFT_SET)
+@on(Press.DRAFT_SET, Rank.MEMBER)
 async def choose(visit: Visit, token: str, name: str) -> None:
     if name not in _MENUS or visit.chosen not in (NONE, *_MENUS[name]):
         raise Refusal(STALE_BUTTON)
     await _amend(visit, await _load(visit, token), {name: _MENUS[name].get(visit.chosen)})
 
 
-@on(Press.DRAFT_WALL)
+@on(Press.DRAFT_WALL, Rank.MEMBER)
 async def toggle_wall(visit: Visit, token: str) -> None:
     draft = await _load(visit, token)
     await _amend(visit, draft, {"on_wall": not draft.statement.on_wall})
 
 
-@on(Press.DRAFT_EDIT)
+@on(Press.DRAFT_EDIT, Rank.MEMBER)
 async def open_form(visit: Visit, token: str, sheet: Sheet) -> None:
     await visit.ask(draft_form(await _load(visit, token), sheet))
 
 
-@on(Press.DRAFT_FORM)
+@on(Press.DRAFT_FORM, Rank.MEMBER)
 async def submit_form(visit: Visit, token: str) -> None:
     draft = await _load(visit, token)
-    allowed = _CAPTURE_FIELDS if draft.mode is Mode.CAPTURE else _ALL_FIELDS
+    allowed = [name for name, one in FIELDS.items() if one.about.sheet]
+    allowed = list(CAPTURE_FIELDS) if draft.mode is Mode.CAPTURE else allowed
     typed = {name: text for name, text in visit.typed.items() if name in allowed}
-    others = {name: text for name, text in draft.typed.items() if name not in typed}
-    try:
-        await _amend(visit, replace(draft, typed=others), await _parsed(visit, draft, typed))
-    except Refusal as mistake:
-        draft = await drafting.keep(visit.db, visit.actor, replace(draft, typed=others | typed))
-        lead = lines(f"⚠️ {clip(str(mistake), 300)}", "-# The form still has what you typed.")
-        await visit.update(draft_card(draft, lead=lead))
+    draft, mistakes = await drafting.fill(
+        visit.db, visit.actor, draft, typed, partial(_read, visit, draft.statement)
+    )
+    kept = "-# The rest is taken, and the form still has what you typed." if mistakes else None
+    lead = lines(*(f"⚠️ {clip(one, 250)}" for one in mistakes[:2]), kept)
+    await visit.update(draft_card(draft, lead=lead))
 
 
-async def _parsed(visit: Visit, draft: Draft, typed: dict[str, str]) -> dict[str, Any]:
-    values: dict[str, Any] = {name: text.strip() or None for name, text in typed.items()}
-    if "quote" in values:
-        values["quote"] = values["quote"] or ""
-    for name, parse in (("due", parse_due), ("said", parse_past_day)):
-        if values.get(name):
-            values[name] = parse(values[name], visit.today)
-    if "speaker" in values and values["speaker"] != draft.statement.speaker:
-        values["speaker"], values["speaker_member"] = await visit.person(values["speaker"])
-    if "source" in values and values["source"] != draft.statement.source:
-        values |= {"source_link": None, "source_date": None, "at_seconds": None}
-    return values
+@on(Press.DRAFT_CITE, Rank.MEMBER)
+async def cite(visit: Visit, token: str) -> None:
+    draft = await _load(visit, token)
+    await _amend(visit, draft, draft.lead.edits if draft.lead else {})
 
 
-@on(Press.DRAFT_SAVE)
+async def _read(visit: Visit, old: Statement, name: str, typed: str) -> dict[str, Any]:
+    """A field left as it was is no edit, whatever else the form changes."""
+    text = typed.strip()
+    if text == str(getattr(old, name) or ""):
+        return {}
+    if name == "speaker":
+        return dict(
+            zip(("speaker", "speaker_member"), await visit.person(text or None), strict=True)
+        )
+    if text and FIELDS[name].type is date:
+        return {name: (parse_due if name == "due" else parse_past_day)(text, visit.today)}
+    return {name: text or (None if FIELDS[name].optional else "")}
+
+
+@on(Press.DRAFT_SAVE, Rank.MEMBER)
 async def save(visit: Visit, token: str) -> None:
     draft = await _load(visit, token)
     if draft.from_private_channel:
@@ -136,12 +127,12 @@ async def save(visit: Visit, token: str) -> None:
         await _finish(visit, draft)
 
 
-@on(Press.DRAFT_SHARE)
+@on(Press.DRAFT_SHARE, Rank.MEMBER)
 async def share(visit: Visit, token: str) -> None:
     await _finish(visit, await _load(visit, token))
 
 
-@on(Press.CANCEL)
+@on(Press.CANCEL, Rank.MEMBER)
 async def cancel(visit: Visit, token: str) -> None:
     await drafting.discard(visit.db, visit.actor, token)
     await visit.update(Card("Cancelled. Nothing was changed.", colour=parts.GREY))
@@ -154,30 +145,25 @@ async def start_review(visit: Visit) -> None:
 
 @on(Press.SKIP, Rank.CURATOR)
 async def skip(visit: Visit, token: str) -> None:
-    number = (await _load(visit, token)).statement.number
-    await drafting.discard(visit.db, visit.actor, token)
-    await visit.update(await review_card(visit, after=number))
+    draft = await _load(visit, token)
+    number, kept = draft.statement.number, await drafting.skip(visit.db, visit.actor, draft)
+    lead = lines(
+        f"Your changes to #{number} are {'kept' if kept else 'not saved'}."
+        if draft.edits
+        else None,
+        "What the form could not read is dropped." if draft.typed else None,
+    )
+    await visit.update(await review_card(visit, after=number, lead=lead))
 
 
 @on(Press.REJECT, Rank.CURATOR)
 async def reject(visit: Visit, token: str) -> None:
-    number = (await _load(visit, token)).statement.number
-    await curate.withdraw(visit.db, visit.actor, number, State.PENDING)
+    old = (await _load(visit, token)).original
+    await curate.withdraw(visit.db, visit.actor, old.number, old.state)
     await drafting.discard(visit.db, visit.actor, token)
-    await visit.update(await review_card(visit, after=number, lead=f"Rejected #{number}."))
-
-
-async def review_card(visit: Visit, after: int = 0, lead: str | None = None) -> Card:
-    async with visit.db.read() as conn:
-        waiting = await statements.pending_count(conn, visit.server)
-        following = await statements.next_pending(conn, visit.server, after)
-    if not following:
-        return Card(lines(lead, "Nothing is waiting for review."), colour=parts.GREY)
-    return draft_card(
-        await drafting.begin(visit.db, visit.actor, Mode.REVIEW, following),
-        lead=lead,
-        waiting=waiting,
-    )
+    verb = "Withdrew" if old.state is State.LISTED else "Rejected"
+    await visit.update(await review_card(visit, after=old.number, lead=f"{verb} #{old.number}."))
+    visit.wake_courier()
 
 
 async def _load(visit: Visit, token: str) -> Draft:
@@ -189,15 +175,24 @@ async def _amend(visit: Visit, draft: Draft, values: dict[str, Any]) -> None:
 
 
 async def _finish(visit: Visit, draft: Draft) -> None:
-    stored = await drafting.finish(visit.db, visit.actor, draft.token, visit.interaction.channel_id)
+    try:
+        ruling = await drafting.save(visit.db, visit.actor, draft, visit.interaction.channel_id)
+    except gate.NeedsOverride:
+        draft = await drafting.refresh(visit.db, visit.actor, draft)
+        lead = "⚠️ Not saved yet: something has changed since this card was drawn. Look again."
+        await visit.update(draft_card(draft, lead=lead))
+        return
+    stored = ruling.statement
     if draft.mode is Mode.REVIEW:
-        await visit.update(
-            await review_card(visit, after=stored.number, lead=f"Approved #{stored.number}.")
-        )
+        verb = "Kept" if draft.listing is State.LISTED else "Approved"
+        card = await review_card(visit, after=stored.number, lead=f"{verb} #{stored.number}.")
+    elif draft.mode is Mode.RESTORE:
+        card = await card_of(visit, stored, lead=f"Restored #{stored.number}.")
     elif draft.mode is Mode.EDIT:
-        await visit.update(await card_of(visit, stored, lead="Saved."))
+        card = await card_of(visit, stored, lead="Saved." if draft.edits else "Nothing changed.")
     else:
-        await visit.update(await receipt(visit, stored))
+        card = await receipt(visit, stored)
+    await visit.update(card)
     visit.wake_courier()
 
 

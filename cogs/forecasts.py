@@ -12,9 +12,10 @@ from bot.domain import scores
 from bot.domain.dates import parse_due, spell
 from bot.domain.errors import Refusal
 from bot.domain.scores import Band, standing_odds
+from bot.domain.servers import Rank
 from bot.domain.statements import State, Statement, Status
 from bot.domain.text import counted
-from bot.store import forecasts, statements
+from bot.queries import speakers, statements
 from bot.ui import parts
 from bot.ui.notices import odds_form
 from bot.ui.parts import Card, Press
@@ -22,15 +23,15 @@ from bot.ui.records import leaderboard_card
 from bot.ui.statements import odds, prediction_card
 from bot.ui.text import lines
 from cogs import options
-from cogs.add import due_words
 from cogs.options import Number, Percent, QuoteText, Short
-from cogs.router import on
+from cogs.replies import due_words
+from cogs.router import FOR_EVERYONE, on
 from cogs.visit import Visit, display_name
 
 _CHART_FILE = "calibration.png"
 
 
-@app_commands.command(description="Put your own prediction on record")
+@app_commands.command(description="Put your own prediction on record", extras=FOR_EVERYONE)
 @app_commands.describe(
     claim="What will happen",
     due="When it can be judged: 1 March 2027, in 6 months, Q2 2027",
@@ -53,7 +54,7 @@ async def predict(
     )
 
 
-@app_commands.command(description="Give your odds on an open prediction")
+@app_commands.command(description="Give your odds on an open prediction", extras=FOR_EVERYONE)
 @app_commands.describe(
     id="The prediction's number", probability="How likely it is to hold up, from 1 to 99 percent"
 )
@@ -65,21 +66,23 @@ async def forecast(interaction: discord.Interaction, id: Number, probability: Pe
     )
 
 
-@app_commands.command(description="Who has earned the most points by forecasting")
+@app_commands.command(
+    description="Who has earned the most points by forecasting", extras=FOR_EVERYONE
+)
 async def leaderboard(interaction: discord.Interaction) -> None:
     visit = Visit.of(interaction)
-    async with visit.db.read() as conn:
-        outcomes = await forecasts.outcomes(conn, visit.server)
+    outcomes = await speakers.outcomes(visit.db, visit.actor)
     standings = await in_worker(lambda: scores.leaderboard(outcomes))
     await visit.reply(leaderboard_card(standings, visit.member.id), public=bool(standings))
 
 
-@app_commands.command(description="A chart of the odds that were given against what happened")
+@app_commands.command(
+    description="A chart of the odds that were given against what happened", extras=FOR_EVERYONE
+)
 @app_commands.describe(member="Whose forecasts; the whole server's unless you choose")
 async def calibration(interaction: discord.Interaction, member: discord.User | None = None) -> None:
     visit = Visit.of(interaction)
-    async with visit.db.read() as conn:
-        outcomes = await forecasts.outcomes(conn, visit.server)
+    outcomes = await speakers.outcomes(visit.db, visit.actor)
     if not (
         bands := await in_worker(
             lambda: scores.calibration(outcomes, member.id if member else None)
@@ -114,17 +117,16 @@ def _draw(bands: Sequence[Band]) -> bytes:
     return calibration_png(bands)
 
 
-@on(Press.ODDS)
+@on(Press.ODDS, Rank.MEMBER)
 async def ask_for_odds(visit: Visit, number: int) -> None:
-    async with visit.db.read() as conn:
-        statement = await statements.get(conn, visit.server, number)
+    statement = await statements.listed(visit.db, visit.actor, number)
     submit.refuse_if_closed(statement, visit.today)
     await visit.ask(
         odds_form(statement, standing_odds(await _made(visit, statement)).get(visit.member.id))
     )
 
 
-@on(Press.ODDS_FORM)
+@on(Press.ODDS_FORM, Rank.MEMBER)
 async def give_odds(visit: Visit, number: int) -> None:
     if not (match := re.fullmatch(r"\s*([0-9]{1,3})\s*%?\s*", visit.typed.get("percent", ""))):
         raise Refusal("A forecast is a whole percent from 1 to 99, such as 70.")
@@ -138,8 +140,7 @@ async def give_odds(visit: Visit, number: int) -> None:
 
 
 async def _made(visit: Visit, statement: Statement) -> list[scores.Forecast]:
-    async with visit.db.read() as conn:
-        return (await forecasts.on(conn, visit.server, [statement]))[statement.number]
+    return await statements.odds_on(visit.db, visit.actor, statement)
 
 
 async def _confirm(visit: Visit, statement: Statement, percent: int) -> None:

@@ -10,6 +10,7 @@ from bot.domain.servers import Rank
 from bot.ui import parts
 from bot.ui.parts import Card, rule
 from bot.ui.text import lines
+from cogs.router import FOR_EVERYONE
 from cogs.visit import Visit
 
 _INTRODUCTION = """### Wisdom Ledger
@@ -31,7 +32,9 @@ _CREDIT = (
 )
 
 
-@app_commands.command(name="help", description="What this bot does, on one screen")
+@app_commands.command(
+    name="help", description="What this bot does, on one screen", extras=FOR_EVERYONE
+)
 async def show_help(interaction: discord.Interaction) -> None:
     visit = Visit.of(interaction)
     text = lines(

@@ -9,7 +9,7 @@ import discord
 from discord.app_commands import Choice, Range
 
 from bot.domain.statements import LARGEST_NUMBER, State, Status
-from bot.store import browse, sources, speakers
+from bot.queries import sources, speakers, statements
 from bot.ui.text import label
 from cogs.visit import Visit
 
@@ -51,15 +51,13 @@ def suggesting(suggest: _Suggestions) -> _Autocomplete:
 
 @suggesting
 async def speaker(visit: Visit, typed: str) -> list[tuple[str, str]]:
-    async with visit.db.read() as conn:
-        found = await speakers.suggestions(conn, visit.server, typed)
+    found = await speakers.suggestions(visit.db, visit.actor, typed)
     return [(f"@{one.name}" if one.member else one.name, one.as_typed) for one in found]
 
 
 def _sources(*, transcribed: bool) -> _Autocomplete:
     async def suggest(visit: Visit, typed: str) -> list[tuple[str, str]]:
-        async with visit.db.read() as conn:
-            found = await sources.suggestions(conn, visit.server, typed, transcribed=transcribed)
+        found = await sources.suggestions(visit.db, visit.actor, typed, transcribed=transcribed)
         return [(one.title, one.title[: sources.OPTION_LENGTH]) for one in found]
 
     return suggesting(suggest)
@@ -71,10 +69,7 @@ transcribed_source = _sources(transcribed=True)
 
 def statement(state: State = State.LISTED, *statuses: Status) -> _Autocomplete:
     async def suggest(visit: Visit, typed: str) -> list[tuple[str, int]]:
-        async with visit.db.read() as conn:
-            found = await browse.suggestions(
-                conn, visit.server, typed, state, statuses, visit.today
-            )
+        found = await statements.suggestions(visit.db, visit.actor, typed, state, statuses)
         return [(f"#{one.number} {one.headline or one.quote}", one.number) for one in found]
 
     return suggesting(suggest)

@@ -4,15 +4,15 @@ import discord
 
 from bot.actions import erasing, exporting
 from bot.domain.errors import Refusal
+from bot.domain.servers import Rank
 from bot.domain.text import counted
-from bot.store import privacy
 from bot.ui import parts
 from bot.ui.parts import Card, Press, confirmation
-from cogs.data import send_file
+from cogs.replies import send_file
 from cogs.router import group, on
 from cogs.visit import Visit
 
-commands = group("privacy", "What this server stores about you")
+commands = group("privacy", "What this server stores about you", Rank.MEMBER)
 
 
 @commands.command(description="Download all that is stored about you here")
@@ -32,8 +32,8 @@ async def forget(interaction: discord.Interaction) -> None:
     visit = Visit.of(interaction)
     words = (
         "### Forget you in this server?\nYour quotes, predictions and forecasts are deleted for "
-        "good, and your "
-        "name comes off what you added or curated. `/privacy export` keeps a copy first."
+        "good, and your name comes off what you added or curated. Others who forecast your "
+        "predictions lose those points. `/privacy export` keeps a copy first."
     )
     await visit.reply(confirmation(words, "Forget me", Press.FORGET, visit.member.id))
 
@@ -41,8 +41,8 @@ async def forget(interaction: discord.Interaction) -> None:
 @commands.command(description="Stop others from quoting you here")
 async def optout(interaction: discord.Interaction) -> None:
     visit = Visit.of(interaction)
-    async with visit.db.write(visit.server) as conn:
-        await privacy.opt_out(conn, visit.server, [visit.member.id])
+    names = filter(None, [visit.member.display_name, visit.member.global_name, visit.member.name])
+    await erasing.opt_out(visit.db, visit.actor, visit.member.id, names)
     words = (
         "Nobody here can quote you now. What is already listed stays until you use `/privacy "
         "forget`."
@@ -53,12 +53,11 @@ async def optout(interaction: discord.Interaction) -> None:
 @commands.command(description="Let others quote you again")
 async def optin(interaction: discord.Interaction) -> None:
     visit = Visit.of(interaction)
-    async with visit.db.write(visit.server) as conn:
-        await privacy.opt_in(conn, visit.server, visit.member.id)
+    await erasing.opt_in(visit.db, visit.actor, visit.member.id)
     await visit.reply(Card("You can be quoted here again.", colour=parts.GREEN))
 
 
-@on(Press.FORGET)
+@on(Press.FORGET, Rank.MEMBER)
 async def confirm_forget(visit: Visit, member: str) -> None:
     if member != str(visit.member.id):
         raise Refusal("That confirmation is someone else's. Run /privacy forget yourself.")

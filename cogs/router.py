@@ -22,13 +22,15 @@ log = logging.getLogger(__name__)
 
 Handler = TypeVar("Handler", bound=Callable[..., Awaitable[None]])
 
+# The `extras` of a command outside any group.
+FOR_EVERYONE = {"rank": Rank.MEMBER}
 STALE_BUTTON = "That button no longer works. Run the command again."
 
 
 @dataclass(frozen=True, slots=True)
 class Route:
     handler: Callable[..., Awaitable[None]]
-    rank: Rank
+    rank: Rank | None
     types: list[Callable[[str], Any]]
 
     def arguments(self, text: str) -> list[Any]:
@@ -46,7 +48,7 @@ class Route:
 ROUTES: dict[str, Route] = {}
 
 
-def on(press: Press, rank: Rank = Rank.MEMBER) -> Callable[[Handler], Handler]:
+def on(press: Press, rank: Rank | None = None) -> Callable[[Handler], Handler]:
     """Handle a button, menu or form. The parameters after the visit are read from its id."""
 
     def register(handler: Handler) -> Handler:
@@ -57,12 +59,19 @@ def on(press: Press, rank: Rank = Rank.MEMBER) -> Callable[[Handler], Handler]:
     return register
 
 
-def group(name: str, description: str, rank: Rank = Rank.MEMBER) -> app_commands.Group:
+def group(name: str, description: str, rank: Rank | None = None) -> app_commands.Group:
     # Default permissions would hide curators' commands from the curator role.
     visible_to = discord.Permissions(manage_guild=True) if rank is Rank.ADMIN else None
     return app_commands.Group(
         name=name, description=description, default_permissions=visible_to, extras={"rank": rank}
     )
+
+
+def rank_of(command: Any) -> Rank | None:
+    """A command's own rank or, failing that, its group's."""
+    root = getattr(command, "root_parent", None)
+    rank: Rank | None = command.extras.get("rank", root.extras.get("rank") if root else None)
+    return rank
 
 
 class Tree(app_commands.CommandTree[discord.Client]):
@@ -74,12 +83,20 @@ class Tree(app_commands.CommandTree[discord.Client]):
         )
         self.services = services
 
+    def check_ranks(self) -> None:
+        """Nothing is open to everyone by default: a missing rank stops the bot from starting."""
+        commands = [*self.walk_commands(), *self.get_commands(type=discord.AppCommandType.message)]
+        missing = [f"/{one.qualified_name}" for one in commands if rank_of(one) is None]
+        missing += [press for press in Press if press not in ROUTES or ROUTES[press].rank is None]
+        if missing:
+            raise RuntimeError(f"No rank is declared for: {', '.join(missing)}")
+
     async def interaction_check(self, interaction: discord.Interaction, /) -> bool:
         command = interaction.command
         visit = self._open(interaction, command.qualified_name if command else "unknown")
-        root = getattr(command, "root_parent", None)
         try:
-            await visit.admit(root.extras["rank"] if root else Rank.MEMBER)
+            # Without a command, all that follows is the reply that it is gone.
+            await visit.admit(_declared(rank_of(command)) if command else Rank.MEMBER)
         except Exception as error:
             await self.finish(interaction, error)
             return False
@@ -98,7 +115,7 @@ class Tree(app_commands.CommandTree[discord.Client]):
         try:
             if not route:
                 raise Refusal(STALE_BUTTON)
-            await visit.admit(route.rank)
+            await visit.admit(_declared(route.rank))
             await route.handler(visit, *route.arguments(arguments))
         except Exception as error:
             await self.finish(interaction, error)
@@ -135,6 +152,10 @@ class Tree(app_commands.CommandTree[discord.Client]):
             log.warning("server=%s command=%r could not be answered", interaction.guild_id, name)
         finally:
             interaction.extras.clear()  # The visit refers back to the interaction.
+
+
+def _declared(rank: Rank | None) -> Rank:
+    return Rank.ADMIN if rank is None else rank
 
 
 def _explain(error: BaseException | None) -> tuple[str, str | None]:

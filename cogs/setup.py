@@ -1,5 +1,6 @@
 """/setup."""
 
+from dataclasses import asdict
 from typing import Any, Literal
 
 import discord
@@ -8,12 +9,11 @@ from discord import app_commands
 from bot.actions import configure, starter
 from bot.delivery import routes
 from bot.domain.errors import Refusal
-from bot.domain.filters import Filter, Place
 from bot.domain.posts import FeedName, Feeds
 from bot.domain.schedule import parse_days, parse_time, parse_zone, zones_like
 from bot.domain.servers import Rank, Server
 from bot.domain.text import counted
-from bot.store import browse, feeds, posts
+from bot.queries import setup
 from bot.ui import parts
 from bot.ui.parts import Card, Press
 from bot.ui.setup import feed_card, status_card
@@ -103,16 +103,11 @@ async def curators(
 @commands.command(description="What is scheduled, and what last went right or wrong")
 async def status(interaction: discord.Interaction) -> None:
     visit = Visit.of(interaction)
-    async with visit.db.read() as conn:
-        settings = await feeds.load(conn, visit.server)
-        remaining = await feeds.quotes_remaining(conn, visit.server)
-        wall = await browse.count(conn, visit.server, Filter(Place.WALL), visit.today)
-        owed = await posts.owed_count(conn, visit.server)
-    await visit.reply(
-        status_card(
-            visit.server, settings, visit.actor.now, remaining=remaining, wall=wall, owed=owed
-        )
+    settings, progress = (
+        await setup.settings(visit.db, visit.actor),
+        await setup.progress(visit.db, visit.actor),
     )
+    await visit.reply(status_card(visit.server, settings, visit.actor.now, **asdict(progress)))
 
 
 @commands.command(description="Pause the daily quote, due notices or both")
@@ -155,8 +150,7 @@ async def remove_curator_role(visit: Visit) -> None:
 
 
 async def _refresh(visit: Visit, server: Server, name: FeedName) -> None:
-    async with visit.db.read() as conn:
-        settings = await feeds.load(conn, server)
+    settings = await setup.settings(visit.db, visit.actor)
     await visit.update(await _card(visit, server, settings, name))
 
 
@@ -209,10 +203,8 @@ async def _card(visit: Visit, server: Server, settings: Feeds, name: FeedName) -
             warnings.append(
                 f"I can't ping {role.mention}. In the role's settings, allow anyone to mention it."
             )
-    if name is FeedName.DAILY:
-        async with visit.db.read() as conn:
-            if not await browse.count(conn, server, Filter(Place.WALL), visit.today):
-                warnings.append("The wall is empty. Add a quote with `/add` before the first post.")
+    if name is FeedName.DAILY and not (await setup.progress(visit.db, visit.actor)).wall:
+        warnings.append("The wall is empty. Add a quote with `/add` before the first post.")
     return feed_card(server, settings, name, visit.actor.now, warnings)
 
 

@@ -1,28 +1,32 @@
 """/check and /source."""
 
+import datetime
+
 import discord
 from discord import app_commands
 
 from bot.actions import checking, sourcing
 from bot.checks.reading import LARGEST_FILE
 from bot.domain.dates import parse_past_day
-from bot.domain.errors import Refusal
 from bot.domain.files import check_size
 from bot.domain.servers import Rank
-from bot.store import transcripts
+from bot.queries import sources
 from bot.ui import parts
 from bot.ui.findings import audit_card, check_card, sources_card
 from bot.ui.parts import Card, Press
 from bot.ui.text import escape
 from cogs import options
+from cogs.confirm import asking
 from cogs.options import Link, Name, QuoteText, Short, Title
-from cogs.router import group, on
+from cogs.router import FOR_EVERYONE, group, on
 from cogs.visit import Visit
 
 commands = group("source", "Transcripts to check quotes against (curators)", Rank.CURATOR)
 
 
-@app_commands.command(description="Check a quote against this server's transcripts")
+@app_commands.command(
+    description="Check a quote against this server's transcripts", extras=FOR_EVERYONE
+)
 @app_commands.describe(
     quote="The words",
     speaker="Who is said to have said them",
@@ -36,8 +40,8 @@ async def check(
     source: Title | None = None,
 ) -> None:
     visit = Visit.of(interaction)
-    name, _ = await visit.person(speaker)
-    result = await checking.check_quote(visit.db, visit.server, quote, name, source)
+    name, member = await visit.person(speaker)
+    result = await checking.check_quote(visit.db, visit.server, quote, name, source, member)
     await visit.reply(check_card(result, one_source=source is not None))
 
 
@@ -63,10 +67,33 @@ async def add(
     published = parse_past_day(date, visit.today) if date else None
     await visit.defer()
     name, _ = await visit.person(speaker)
+    day = published and published.isoformat()
+    await _add(visit, data=await file.read(), title=title, link=link, day=day, speaker=name)
+
+
+@asking("source add", Rank.CURATOR)
+async def _add(
+    visit: Visit,
+    agreed: str | None,
+    data: bytes,
+    title: str,
+    link: str | None,
+    day: str | None,
+    speaker: str | None,
+) -> Card:
+    published = datetime.date.fromisoformat(day) if day else None
     audit = await sourcing.add(
-        visit.db, visit.actor, await file.read(), title, link, published, name
+        visit.db,
+        visit.actor,
+        data,
+        title,
+        link,
+        published,
+        speaker,
+        agreed=agreed,
+        channel_id=visit.interaction.channel_id,
     )
-    await visit.reply(audit_card("Transcript added.", audit))
+    return audit_card("Transcript replaced." if agreed else "Transcript added.", audit)
 
 
 @commands.command(name="list", description="The transcripts that this server has")
@@ -76,14 +103,7 @@ async def list_sources(interaction: discord.Interaction) -> None:
 
 @options.suggesting
 async def _labels(visit: Visit, typed: str) -> list[tuple[str, str]]:
-    try:
-        async with visit.db.read() as conn:
-            entry = await checking.entry_for(
-                conn, visit.server, visit.interaction.namespace.source or ""
-            )
-    except Refusal:  # No source has been chosen yet.
-        return []
-    labels = (one or sourcing.UNLABELLED for one in entry.summary.labels)
+    labels = await sources.labels(visit.db, visit.actor, visit.interaction.namespace.source or "")
     return [(one, one) for one in labels if typed.lower() in one.lower()]
 
 
@@ -99,31 +119,56 @@ async def label(
 ) -> None:
     visit = Visit.of(interaction)
     name, _ = await visit.person(speaker)
-    await visit.reply(
-        audit_card(
-            "Speaker named.", await sourcing.label(visit.db, visit.actor, source, label, name or "")
-        )
+    await _label(visit, source=source, label=label, speaker=name or "")
+
+
+@asking("source label", Rank.CURATOR)
+async def _label(visit: Visit, agreed: str | None, source: str, label: str, speaker: str) -> Card:
+    audit = await sourcing.label(
+        visit.db,
+        visit.actor,
+        source,
+        label,
+        speaker,
+        agreed=agreed,
+        channel_id=visit.interaction.channel_id,
     )
+    return audit_card("Speaker named.", audit)
+
+
+@commands.command(description="Correct a source's title")
+@app_commands.describe(source="The source, with or without a transcript", title="Its right title")
+@app_commands.autocomplete(source=options.source)
+async def rename(interaction: discord.Interaction, source: Title, title: Title) -> None:
+    await _rename(Visit.of(interaction), source=source, title=title)
+
+
+@asking("source rename", Rank.CURATOR)
+async def _rename(visit: Visit, agreed: str | None, source: str, title: str) -> Card:
+    old, new = await sourcing.rename(visit.db, visit.actor, source, title, agreed=agreed)
+    return Card(f"**{escape(old.title)}** is now **{escape(new)}**.", colour=parts.GREEN)
 
 
 @commands.command(description="Delete a transcript; its statements stay")
 @app_commands.describe(source="The transcript")
 @app_commands.autocomplete(source=options.transcribed_source)
 async def remove(interaction: discord.Interaction, source: Title) -> None:
-    visit = Visit.of(interaction)
-    entry = await sourcing.remove(visit.db, visit.actor, source)
+    await _remove(Visit.of(interaction), source=source)
+
+
+@asking("source remove", Rank.CURATOR)
+async def _remove(visit: Visit, agreed: str | None, source: str) -> Card:
+    entry = await sourcing.remove(visit.db, visit.actor, source, agreed=agreed)
     words = (
         f"Removed the transcript of **{escape(entry.source.title)}**. Its statements stay as "
         "they are."
     )
-    await visit.reply(Card(words, colour=parts.GREEN))
+    return Card(words, colour=parts.GREEN)
 
 
 @on(Press.SOURCES, Rank.CURATOR)
 async def show_sources(visit: Visit, index: int) -> None:
-    async with visit.db.read() as conn:
-        entries = await transcripts.entries(conn, visit.server)
-    await visit.update(sources_card(entries, index))
+    await visit.update(sources_card(await sources.transcribed(visit.db, visit.actor), index))
 
 
 COMMANDS = [check, commands]

@@ -10,13 +10,13 @@ from typing import Any
 
 import discord
 
-from bot.actions import starter
+from bot.actions import visiting
 from bot.delivery.courier import Courier
 from bot.domain.clock import Clock
 from bot.domain.errors import Refusal
 from bot.domain.servers import Actor, Rank, Server
 from bot.domain.text import mentioned_member, one_line
-from bot.store import servers, speakers
+from bot.queries import speakers
 from bot.store.database import Database
 from bot.ui.parts import Card, Form, is_marked, plain
 
@@ -75,15 +75,11 @@ class Visit:
             raise Refusal("I work inside servers only. Use this in a server that has added me.")
         self.guild, self.member = guild, member
         now = self.services.clock()
-        async with self.db.read() as conn:
-            server, name_on_file = await servers.find_with_member(conn, guild.id, member.id)
-        if not server or server.starter is None:
-            server = await starter.welcome(self.db, guild.id, now)
-        if server.removed_at or name_on_file not in (None, display_name(member)):
-            async with self.db.write(server) as conn:
-                await servers.mark_removed(conn, [guild.id], None)
-                await speakers.rename_member(conn, server, member.id, display_name(member))
+        server = await visiting.arrive(self.db, guild.id, member.id, display_name(member), now)
         self.actor = Actor(server, member.id, _rank(member, server), now)
+        self.require(needed)
+
+    def require(self, needed: Rank) -> None:
         if self.actor.rank < needed:
             raise Refusal(_NEEDS[needed])
 
@@ -100,9 +96,8 @@ class Visit:
                 else await self.guild.fetch_member(member_id)
             )
             return display_name(member), member_id
-        async with self.db.read() as conn:
-            if known := await speakers.matching(conn, self.server, typed):
-                return known[0].name, known[0].member
+        if known := await speakers.matching(self.db, self.actor, typed):
+            return known[0].name, known[0].member
         raise Refusal("That mention is not a member of this server. Type their name instead.")
 
     def wake_courier(self) -> None:
@@ -110,24 +105,29 @@ class Visit:
 
     async def reply(
         self, card: Card, *, public: bool = False, files: Sequence[Attachment] = ()
-    ) -> None:
-        """A new message, private unless asked otherwise."""
+    ) -> int | None:
+        """A new message, private unless asked otherwise. Returns its id."""
         async with self._responding:
             interaction = self.interaction
             if not interaction.response.is_done():
-                await interaction.response.send_message(
+                sent = await interaction.response.send_message(
                     view=card, ephemeral=not public, files=_files(files)
                 )
-                return
+                return sent.message_id
             placeholder, self._placeholder = self._placeholder, False
             if placeholder and not public:
-                await interaction.edit_original_response(view=card, attachments=_files(files))
-                return
+                return (
+                    await interaction.edit_original_response(view=card, attachments=_files(files))
+                ).id
             if placeholder:  # It was deferred in private, and that cannot be changed.
                 await interaction.edit_original_response(view=Card("Posted in the channel."))
-            await interaction.followup.send(
-                view=card, ephemeral=not public, files=_files(files) or discord.utils.MISSING
+            message = await interaction.followup.send(
+                view=card,
+                ephemeral=not public,
+                files=_files(files) or discord.utils.MISSING,
+                wait=True,
             )
+            return message.id
 
     async def update(
         self, card: Card, *, for_everyone: bool = False, files: Sequence[Attachment] = ()

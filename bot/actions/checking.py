@@ -1,17 +1,22 @@
 """Checking quotes against a server's transcripts, off the event loop."""
 
+import re
 from collections import OrderedDict
-from dataclasses import dataclass, replace
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 from bot.actions.workers import in_worker
-from bot.checks.finding import Attribution, Finding, Quotation, check
+from bot.checks.finding import Attribution, Finding, Quotation, Wordless, check
 from bot.checks.transcript import Transcript
 from bot.domain.errors import Refusal
+from bot.domain.revising import without_transcript
 from bot.domain.servers import Server
-from bot.domain.statements import Basis, Statement
-from bot.domain.text import shorten
-from bot.store import sources, transcripts
+from bot.domain.statements import Basis, State, Statement
+from bot.domain.text import name_key, shorten
+from bot.store import sources, speakers, transcripts
 from bot.store.database import Connection, Database
+from bot.store.speakers import Identity, Person
 from bot.store.transcripts import Entry
 
 # About fifteen three-hour transcripts, in some 20 MB.
@@ -23,6 +28,60 @@ _prepared: OrderedDict[str, Transcript] = OrderedDict()
 class Result:
     finding: Finding
     source: sources.Source
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """All that a check depends on besides the statement. If it changes, so may the finding."""
+
+    entries: list[Entry] = field(default_factory=list)
+    aliases: list[tuple[Person, Person]] = field(default_factory=list)
+    # Transcripts that an import is about to store, by digest.
+    brought: Mapping[str, bytes] = field(default_factory=dict, compare=False)
+
+    @cached_property
+    def _by_title(self) -> dict[str, Entry]:
+        return {name_key(entry.source.title): entry for entry in self.entries}
+
+    @cached_property
+    def _spellings(self) -> dict[Identity, list[str]]:
+        groups: dict[Identity, list[str]] = {}
+        for alias, target in self.aliases:
+            group = groups.setdefault(speakers.identity(*target), [target[0]])
+            group.append(alias[0])
+            groups[speakers.identity(*alias)] = group
+        return groups
+
+    def titled(self, title: str | None) -> Entry | None:
+        return self._by_title.get(name_key(title)) if title and self.entries else None
+
+    def resembling(self, part: str) -> list[Entry]:
+        return [entry for entry in self.entries if is_part_of(part, entry.source.title)]
+
+    def other_names(self, name: str | None, member: int | None = None) -> list[str]:
+        return self._spellings.get(speakers.identity(name, member), []) if name else []
+
+    async def check(self, db: Database, entry: Entry, statement: Statement) -> Finding:
+        aliases = self.other_names(statement.speaker, statement.speaker_member)
+        packed = self.brought.get(entry.summary.digest)
+        try:
+            return await against(db, entry, statement.quote, statement.speaker, aliases, packed)
+        except Wordless:
+            return Finding(Quotation.NOT_FOUND, statement.speaker)
+
+
+async def evidence_of(conn: Connection, server: Server) -> Evidence:
+    entries = await transcripts.entries(conn, server)
+    return Evidence(entries, await speakers.aliases(conn, server))
+
+
+def is_part_of(part: str, title: str) -> bool:
+    """True of "stand" in "The Standup", but not of "Episode 1" in "Episode 12"."""
+    return bool(re.search(rf"(?<!\w){re.escape(name_key(part))}(?!\d)", name_key(title)))
+
+
+def changed_meanwhile() -> Refusal:
+    return Refusal("A transcript or a speaker's name has just been changed. Try again.")
 
 
 async def entry_for(conn: Connection, server: Server, typed: str) -> Entry:
@@ -41,23 +100,25 @@ async def entry_for(conn: Connection, server: Server, typed: str) -> Entry:
 
 
 async def check_quote(
-    db: Database, server: Server, quote: str, speaker: str | None, source: str | None
+    db: Database,
+    server: Server,
+    quote: str,
+    speaker: str | None,
+    source: str | None,
+    member: int | None = None,
 ) -> Result:
     """The best finding in one source, or in any."""
     async with db.read() as conn:
-        entries = (
-            [await entry_for(conn, server, source)]
-            if source
-            else await transcripts.entries(conn, server)
-        )
+        evidence = await evidence_of(conn, server)
+        entries = [await entry_for(conn, server, source)] if source else evidence.entries
     if not entries:
         raise Refusal(
             "This server has no transcripts to check against. A curator can add one with "
             "/source add."
         )
-    results = []
+    results, aliases = [], evidence.other_names(speaker, member)
     for entry in entries:
-        results.append(Result(await against(db, entry, quote, speaker), entry.source))
+        results.append(Result(await against(db, entry, quote, speaker, aliases), entry.source))
         if results[-1].finding.passed:
             break
     return max(results, key=lambda result: result.finding.rank)
@@ -65,43 +126,58 @@ async def check_quote(
 
 async def finding_for(db: Database, server: Server, statement: Statement) -> Finding | None:
     """None unless the statement's source has a transcript."""
-    if not statement.source:
-        return None
     async with db.read() as conn:
-        source = await sources.titled(conn, server, statement.source)
-        entries = await transcripts.entries(conn, server, source.id) if source else []
-    return await against(db, entries[0], statement.quote, statement.speaker) if entries else None
+        evidence = await evidence_of(conn, server)
+    entry = evidence.titled(statement.source)
+    return await evidence.check(db, entry, statement) if entry else None
 
 
-async def against(db: Database, entry: Entry, quote: str, speaker: str | None) -> Finding:
-    transcript = await _prepare(db, entry)
-    return await in_worker(lambda: check(transcript, quote, speaker, entry.summary.names))
+async def against(
+    db: Database,
+    entry: Entry,
+    quote: str,
+    speaker: str | None,
+    aliases: Collection[str] = (),
+    packed: bytes | None = None,
+) -> Finding:
+    transcript = await _prepare(db, entry, packed)
+    return await in_worker(lambda: check(transcript, quote, speaker, entry.summary.names, aliases))
 
 
 def with_finding(statement: Statement, finding: Finding | None) -> Statement:
     """Record what the transcript bore out, and nothing that it did not."""
-    if not finding or finding.quotation is not Quotation.VERBATIM:
+    if not finding:
         return statement
-    confirmed = finding.attribution is Attribution.CONFIRMED
-    attribution = Basis.TRANSCRIPT if confirmed else statement.attribution_basis
+    new = without_transcript(statement)
+    if finding.quotation is Quotation.VERBATIM:
+        new = replace(new, quotation_basis=Basis.TRANSCRIPT)
+    if not finding.contradicts:
+        at = statement.at_seconds if finding.at_seconds is None else int(finding.at_seconds)
+        new = replace(new, at_seconds=at)
+        if finding.attribution is Attribution.CONFIRMED:
+            new = replace(new, attribution_basis=Basis.TRANSCRIPT)
+    vouched = Basis.CURATOR in (new.quotation_basis, new.attribution_basis)
+    objection = finding.objection
+    answered = objection is statement.override
+    is_out = statement.state in (State.LISTED, State.SHELVED)
     return replace(
-        statement,
-        quotation_basis=Basis.TRANSCRIPT,
-        attribution_basis=attribution,
-        at_seconds=statement.at_seconds if finding.at_seconds is None else int(finding.at_seconds),
-        vouched_by=statement.vouched_by if attribution is Basis.CURATOR else None,
+        new,
+        vouched_by=new.vouched_by if vouched else None,
+        override=objection if answered else None,
+        doubt=objection if is_out and not answered else None,
     )
 
 
-async def _prepare(db: Database, entry: Entry) -> Transcript:
+async def _prepare(db: Database, entry: Entry, packed: bytes | None) -> Transcript:
     digest = entry.summary.digest
     if transcript := _prepared.get(digest):
         _prepared.move_to_end(digest)
         return transcript
-    async with db.read() as conn:
-        packed = await transcripts.packed(conn, entry)
     if packed is None:
-        raise Refusal("That transcript has just been changed or removed. Try again.")
+        async with db.read() as conn:
+            packed = await transcripts.packed(conn, entry)
+    if packed is None:
+        raise changed_meanwhile()
     transcript = _prepared[digest] = await in_worker(lambda: Transcript(transcripts.unpack(packed)))
     while len(_prepared) > 1 and sum(len(one.words) for one in _prepared.values()) > _CACHED_TOKENS:
         _prepared.popitem(last=False)

@@ -1,33 +1,30 @@
 """The draft card: a statement being captured, reviewed, edited or listed over a failed check."""
 
-import re
+from collections import ChainMap
+from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass, field, replace
+from datetime import date
 from enum import StrEnum
 from typing import Any
 
 from pydantic import TypeAdapter
 
-from bot.actions import checking, curate, guards
-from bot.actions.submit import submit_within
+from bot.actions import gate, guards
+from bot.actions.examining import Lead, Ruling
+from bot.actions.trimming import trimmed
 from bot.actions.workers import in_worker
-from bot.checks.finding import Finding, Quotation, check
-from bot.checks.transcript import Transcript
+from bot.checks.finding import Finding
 from bot.domain.errors import Refusal
+from bot.domain.revising import edits_between, revised
 from bot.domain.servers import Actor
-from bot.domain.statements import Kind, State, Statement, validated, vouched
-from bot.domain.text import one_line
-from bot.domain.transcripts import Segment
+from bot.domain.statements import FIELDS, LIMITS, Kind, State, Statement, checked_text, validated
+from bot.domain.statements import REVIEW_EDIT as REVIEW_EDIT
 from bot.store import drafts, statements
 from bot.store.database import Connection, Database
 
-# History under this name is for curators, as it holds words that were never listed.
-REVIEW_EDIT = "edited in review"
 _PURPOSE = "statement"
-_ELLIPSIS = re.compile(r"\[?(?:…|\.\.\.)\]?")
-_EDITABLE = (
-    *("quote", "speaker", "speaker_member", "headline", "kind", "certainty", "debate", "due"),
-    *("source", "link", "said", "note", "on_wall", "in_ledger", "model_labelled"),
-)
+# Turns a form's field, as it was typed, into edits.
+Reader = Callable[[str, str], Awaitable[Mapping[str, Any]]]
 
 
 class Mode(StrEnum):
@@ -35,6 +32,10 @@ class Mode(StrEnum):
     REVIEW = "review"
     EDIT = "edit"
     OVERRIDE = "override"
+    RESTORE = "restore"
+
+
+_NEW = (Mode.CAPTURE, Mode.OVERRIDE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,9 +46,22 @@ class Draft:
     original: Statement
     finding: Finding | None = None
     from_private_channel: bool = False
-    # A form that was refused, kept so that it opens again as it was typed.
+    # The fields of a form that were refused, kept so that it opens again as it was typed.
     typed: dict[str, str] = field(default_factory=dict)
     token: str = ""
+    lead: Lead | None = None
+    # What the card warns of. Saving overrides these, and no others.
+    concerns: tuple[str, ...] = ()
+    # The due date that a change of kind took away, in case the kind is changed back.
+    former_due: date | None = None
+
+    @property
+    def edits(self) -> dict[str, Any]:
+        return edits_between(self.original, self.statement)
+
+    @property
+    def listing(self) -> State | None:
+        return self.original.state if self.mode in (Mode.REVIEW, Mode.RESTORE) else None
 
 
 _DRAFT = TypeAdapter(Draft)
@@ -60,11 +74,12 @@ async def begin(
     statement: Statement,
     *,
     from_private_channel: bool = False,
+    edits: Mapping[str, Any] | None = None,
 ) -> Draft:
-    finding = await checking.finding_for(db, actor.server, statement)
-    draft = Draft(mode, statement, statement, finding, from_private_channel)
+    draft = Draft(mode, statement, statement, from_private_channel=from_private_channel)
+    draft = await _ruled(db, actor, draft, revised(statement, **edits) if edits else statement)
     async with db.write(actor.server) as conn:
-        if mode is Mode.CAPTURE:
+        if mode in _NEW:
             await guards.refuse_opted_out(conn, actor, statement)
         token = await drafts.create(
             conn, actor, _PURPOSE, _DRAFT.dump_json(draft), statement.speaker_member
@@ -74,13 +89,8 @@ async def begin(
 
 async def load(db: Database, actor: Actor, token: str) -> Draft:
     async with db.read() as conn:
-        return await _load(conn, actor, token)
-
-
-async def _load(conn: Connection, actor: Actor, token: str) -> Draft:
-    draft = replace(
-        _DRAFT.validate_json(await drafts.load(conn, actor, _PURPOSE, token)), token=token
-    )
+        body = await drafts.load(conn, actor, _PURPOSE, token)
+    draft = replace(_DRAFT.validate_json(body), token=token)
     if draft.mode is not Mode.CAPTURE and not actor.is_curator:
         raise Refusal("Only a curator can finish this card. Ask an admin for the curator role.")
     return draft
@@ -100,109 +110,127 @@ async def discard(db: Database, actor: Actor, token: str) -> None:
 async def amend(db: Database, actor: Actor, draft: Draft, **values: Any) -> Draft:
     """Change the card's statement. Nothing reaches the ledger until `finish`."""
     old = draft.statement
-    if "kind" in values and values["kind"] is not Kind.PREDICTION:
-        values["due"] = None
-    if "certainty" in values or "debate" in values:
-        values["model_labelled"] = False
-    new = replace(old, **values)
-    new = replace(
-        new, in_ledger=new.has_ledger_fields or (old.in_ledger and not old.has_ledger_fields)
-    )
-    _refuse_if_settled(old, new)
-    # An overlong message can be rated before it is trimmed; `finish` insists on the limit.
-    untrimmed = draft.mode is Mode.CAPTURE and "quote" not in values
-    new = (
-        replace(validated(replace(new, quote="-")), quote=new.quote)
-        if untrimmed
-        else validated(new)
-    )
+    if values.get("kind") is Kind.PREDICTION and not old.due:
+        values.setdefault("due", draft.former_due)
+    new = revised(old, **values)
     if draft.mode is Mode.CAPTURE and new.quote != old.quote:
-        new = replace(new, quote=await in_worker(lambda: _trimmed(draft.original.quote, new.quote)))
-    finding = draft.finding
-    if (new.quote, new.speaker, new.source) != (old.quote, old.speaker, old.source):
+        words = await in_worker(
+            lambda: trimmed(draft.original.quote, checked_text("quote", new.quote) or "")
+        )
+        new = replace(
+            new, quote=words, quotation_basis=draft.original.quotation_basis, shown_whole=False
+        )
+    former_due = old.due if "kind" in values and not new.due else None
+    draft = replace(draft, former_due=former_due or draft.former_due)
+    draft = await _ruled(db, actor, draft, new)
+    if draft.statement.claim[:3] != old.claim[:3]:
         async with db.read() as conn:
-            new = await guards.recognised(conn, actor, new)
-        finding = await checking.finding_for(db, actor.server, new)
-    return await keep(db, actor, replace(draft, statement=new, finding=finding))
+            await guards.refuse_opted_out(conn, actor, draft.statement)
+    return await keep(db, actor, draft)
+
+
+async def fill(
+    db: Database, actor: Actor, draft: Draft, typed: Mapping[str, str], read: Reader
+) -> tuple[Draft, list[str]]:
+    """Take each field of a form that can be taken. Also returns what is wrong with the rest."""
+    mistakes: dict[str, str] = {}
+    values: dict[str, Mapping[str, Any]] = {}
+    for name, text in typed.items():
+        try:
+            values[name] = await read(name, text)
+        except Refusal as refusal:
+            mistakes[name] = str(refusal)
+    try:
+        draft = await amend(db, actor, draft, **ChainMap(*map(dict, values.values())))
+    except Refusal:
+        for name, value in values.items():
+            try:
+                draft = await amend(db, actor, draft, **value)
+            except Refusal as refusal:
+                mistakes[name] = str(refusal)
+    refused = {name: text for name, text in draft.typed.items() if name not in typed}
+    refused |= {name: typed[name] for name in mistakes}
+    draft = await keep(db, actor, replace(draft, typed=refused))
+    return draft, list(dict.fromkeys(mistakes.values()))
+
+
+async def refresh(db: Database, actor: Actor, draft: Draft) -> Draft:
+    """The card, brought up to date with the statement and the transcripts."""
+    wanted = draft.statement
+    if draft.mode not in _NEW:
+        async with db.read() as conn:
+            current = await statements.get(conn, actor.server, wanted.number, hidden_too=True)
+        wanted, draft = revised(current, **draft.edits), replace(draft, original=current)
+    return await keep(db, actor, await _ruled(db, actor, draft, wanted))
 
 
 async def finish(db: Database, actor: Actor, token: str, channel_id: int | None) -> Statement:
-    async with db.write(actor.server) as conn:
-        draft = await _load(conn, actor, token)
-        await drafts.discard(conn, actor, token)
-        if draft.mode is Mode.CAPTURE:
-            return await submit_within(conn, actor, draft.statement, channel_id)
-        if draft.mode is Mode.OVERRIDE:
-            checked = checking.with_finding(draft.statement, draft.finding)
-            return await submit_within(conn, actor, checked, channel_id)
-        number = draft.statement.number
-        if draft.mode is Mode.EDIT:
-            current = await statements.get(conn, actor.server, number, hidden_too=True)
-            return await _apply(conn, actor, draft, current)
-        edited = await _apply(
-            conn, actor, draft, await curate.in_state(conn, actor, number, State.PENDING)
+    return (await save(db, actor, await load(db, actor, token), channel_id)).statement
+
+
+async def save(db: Database, actor: Actor, draft: Draft, channel_id: int | None) -> Ruling:
+    if draft.typed:
+        wrong = " and ".join((FIELDS[name].about.title or name).lower() for name in draft.typed)
+        raise Refusal(f"Nothing is saved yet. Open the form again, and correct or undo: {wrong}.")
+    if draft.mode in _NEW:
+        return await gate.add(
+            db,
+            actor,
+            draft.statement,
+            channel_id,
+            overriding=draft.concerns,
+            also=_closing(actor, draft),
         )
-        return await curate.list_within(conn, actor, edited, "approved")
-
-
-async def _apply(conn: Connection, actor: Actor, draft: Draft, old: Statement) -> Statement:
-    """Only the fields changed on this card are written, so another curator's edit survives."""
-    edits = {
-        name: getattr(draft.statement, name)
-        for name in _EDITABLE
-        if getattr(draft.statement, name) != getattr(draft.original, name)
-    }
-    if not edits:
-        return old
-    if "speaker" in edits or "speaker_member" in edits:
-        edits |= {
-            "speaker": draft.statement.speaker,
-            "speaker_member": draft.statement.speaker_member,
-        }
-        edits["attribution_basis"] = None
-    if "quote" in edits:
-        edits["quotation_basis"] = None
-    if "source" in edits:
-        edits |= {"source_link": None, "source_date": None, "at_seconds": None}
-    _refuse_if_settled(old, replace(old, **edits))
-    new = validated(replace(old, **edits))
-    checked = draft.statement
-    if (new.quote, new.speaker, new.source) == (checked.quote, checked.speaker, checked.source):
-        new = checking.with_finding(new, draft.finding)
-    if "speaker" in edits:
-        await guards.refuse_opted_out(conn, actor, new)
-    if old.state is State.LISTED and edits.keys() & {"quote", "speaker", "due"}:
-        await guards.refuse_repeat(conn, actor, new)
-    if old.state is State.LISTED and edits.keys() & {"quote", "speaker", "in_ledger"}:
-        new = vouched(new, actor.member, actor.now)
-    return await curate.store_change(
-        conn, actor, old, new, "edited" if old.listed_at else REVIEW_EDIT
+    return await gate.change(
+        db,
+        actor,
+        draft.statement.number,
+        draft.edits,
+        listing=draft.listing,
+        seen=draft.statement,
+        overriding=draft.concerns,
+        also=_closing(actor, draft),
     )
 
 
-def _refuse_if_settled(old: Statement, new: Statement) -> None:
-    if new.verdict and (new.kind, new.due) != (old.kind, old.due):
-        raise Refusal(
-            f"#{new.number} has a verdict. To change its kind or date, use /curate reopen first."
+async def skip(db: Database, actor: Actor, draft: Draft) -> bool:
+    """Leave it in the queue, with the card's edits if members cannot see it. True if so kept."""
+    async with db.read() as conn:
+        current = await statements.get(conn, actor.server, draft.original.number, hidden_too=True)
+    kept = bool(draft.edits) and current.state is State.PENDING
+    if kept:
+        closing = _closing(actor, draft)
+        await gate.change(
+            db, actor, current.number, draft.edits, overriding=draft.concerns, also=closing
         )
+    else:
+        await discard(db, actor, draft.token)
+    return kept
 
 
-def _trimmed(message: str, words: str) -> str:
-    """The words, if they are the message's own and lose no negation."""
-    whole = one_line(message)
-    if one_line(words) == whole:
-        return words
-    position = 0
-    for piece in filter(None, map(one_line, _ELLIPSIS.split(words))):
-        if (found := whole.find(piece, position)) < 0:
-            raise Refusal(
-                "Those words are not in the message. Only delete from it, and put … where you "
-                "cut from the middle."
-            )
-        position = found + len(piece)
-    if check(Transcript([Segment(None, None, whole)]), words).quotation is not Quotation.VERBATIM:
-        raise Refusal(
-            "That cut splits a word or loses a negation, which could change the meaning. "
-            "Keep more of the sentence."
+def _closing(actor: Actor, draft: Draft) -> gate.Also:
+    async def close(conn: Connection, _stored: Statement) -> None:
+        await drafts.load(conn, actor, _PURPOSE, draft.token)  # A second press finds it gone.
+        await drafts.discard(conn, actor, draft.token)
+
+    return close
+
+
+async def _ruled(db: Database, actor: Actor, draft: Draft, wanted: Statement) -> Draft:
+    if draft.mode not in _NEW:
+        edits = edits_between(draft.original, wanted)
+        ruling = await gate.rule_on_change(
+            db, actor, draft.original, edits, listing=bool(draft.listing)
         )
-    return words
+    elif draft.mode is Mode.CAPTURE and len(wanted.quote) > LIMITS["quote"]:
+        # An overlong message can be rated before it is trimmed; the gate insists on the limit.
+        ruling = Ruling(replace(validated(replace(wanted, quote="-")), quote=wanted.quote))
+    else:
+        ruling = await gate.rule_on_new(db, actor, wanted)
+    return replace(
+        draft,
+        statement=ruling.statement,
+        finding=ruling.finding,
+        lead=ruling.lead,
+        concerns=ruling.concerns,
+    )

@@ -1,22 +1,37 @@
 """Deleting data for good: a member's, a server's, and what has simply grown old."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from datetime import datetime, timedelta
 
-from bot.domain.servers import Server
-from bot.store import drafts, posts, privacy, search, servers, speakers, statements
+from bot.actions.guards import HOUR
+from bot.domain.forgetting import name_digest
+from bot.domain.servers import Actor, Server
+from bot.domain.text import digest
+from bot.store import drafts, posts, privacy, search, servers
 from bot.store.database import Database
 
 KEPT_AFTER_REMOVAL = timedelta(days=30)
 
 
+async def opt_out(db: Database, actor: Actor, member: int, names: Iterable[str]) -> None:
+    async with db.write(actor.server) as conn:
+        await privacy.opt_out(conn, actor.server, [member])
+        await privacy.remember_names(conn, actor.server, member, map(name_digest, names))
+
+
+async def opt_in(db: Database, actor: Actor, member: int) -> None:
+    async with db.write(actor.server) as conn:
+        await privacy.opt_in(conn, actor.server, member)
+
+
 async def forget_member(db: Database, server: Server, member: int, now: datetime) -> int:
     """Returns how many statements were deleted."""
     async with db.write(server) as conn:
-        for speaker in await speakers.matching(conn, server, f"<@{member}>", hidden_too=True):
-            for statement in await statements.of_speaker(conn, speaker.id):
-                if statement.due:
-                    await posts.redraw(conn, server, statement.number, now)
+        await privacy.redraw_posts(conn, server, member, now)
+        names = (await privacy.opted_out_names(conn, server)).get(member, ())
+        await privacy.remember_names(conn, server, member, names)
+        recent = await privacy.submitted_since(conn, server, member, now - HOUR)
+        await privacy.record_forgotten(conn, server, digest(member), now, len(recent))
         deleted = await privacy.forget(conn, server, member)
     await search.scrub(db)
     return deleted

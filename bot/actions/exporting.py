@@ -9,11 +9,13 @@ from pydantic_core import to_jsonable_python
 from bot.actions.progress import Progress
 from bot.actions.workers import in_worker
 from bot.domain.servers import Server
+from bot.domain.statements import State, Statement
 from bot.domain.transcripts import TranscribedSource
 from bot.formats import export
 from bot.formats.entries import Belongings
 from bot.formats.export import ExportFormat
-from bot.store import batches, forecasts, privacy, speakers, statements, transcripts
+from bot.queries.statements import for_members
+from bot.store import batches, forecasts, privacy, servers, speakers, statements, transcripts
 from bot.store.database import Connection, Database
 
 _ROWS_AT_ONCE = 1000
@@ -45,12 +47,26 @@ async def export_server(
             write((await in_worker(render)).encode())
             progress.reach(progress.done + len(batch))
         if as_json:
-            belongings = await _belongings(conn, server) if server else Belongings()
-            write((await in_worker(lambda: export.json_closing(belongings))).encode())
+            shelved = await _shelved(conn, server) if server else []
+            last = max([last, *(one.number for one, _, _ in shelved)])
+            belongings = await _belongings(conn, server, last) if server else Belongings()
+            write((await in_worker(lambda: export.json_closing(belongings, shelved))).encode())
     return progress.done
 
 
-async def _belongings(conn: Connection, server: Server) -> Belongings:
+async def _shelved(conn: Connection, server: Server) -> list[export.Exported]:
+    starter = await statements.from_starter(conn, server)
+    return [await _whole(conn, server, one) for one in starter if one.state is State.SHELVED]
+
+
+async def _whole(conn: Connection, server: Server, one: Statement) -> export.Exported:
+    history = await statements.histories(conn, server, one.number, one.number)
+    odds = await forecasts.in_range(conn, server, one.number, one.number)
+    return one, history[one.number], odds[one.number]
+
+
+async def _belongings(conn: Connection, server: Server, last_number: int) -> Belongings:
+    server = await servers.reload(conn, server)
     found = []
     for entry in await transcripts.entries(conn, server):
         if packed := await transcripts.packed(conn, entry):
@@ -62,16 +78,30 @@ async def _belongings(conn: Connection, server: Server) -> Belongings:
             )
     found.sort(key=lambda one: one.title)
     return Belongings(
-        found, await speakers.aliases(conn, server), sorted(await privacy.opted_out(conn, server))
+        found,
+        await speakers.aliases(conn, server),
+        sorted(await privacy.opted_out(conn, server)),
+        alias_steps=await speakers.aliases(conn, server, first_steps=True),
+        opted_out_names=await privacy.remembered_names(conn, server),
+        forgotten=await privacy.forgotten(conn, server),
+        starter_off=server.starter is False,
+        next_number=server.next_number if server.next_number > last_number + 1 else 0,
     )
 
 
 async def export_member(db: Database, server: Server, member: int) -> bytes:
     async with db.snapshot() as conn:
         found = await privacy.about(conn, server, member)
+        theirs = {
+            name: [await _whole(conn, server, one) for one in found[name]]
+            for name in ("said", "submitted")
+        }
 
     def render() -> bytes:
-        records = {name: list(map(export.as_record, found[name])) for name in ("said", "submitted")}
+        records = {
+            name: [export.full_record(one, for_members(history), ()) for one, history, _ in rows]
+            for name, rows in theirs.items()
+        }
         return json.dumps(
             to_jsonable_python(found | records), ensure_ascii=False, indent=2
         ).encode()

@@ -1,13 +1,21 @@
-"""What every way of adding or changing a statement must ask first."""
+"""The gate's rules about names, opt-outs, repeats and floods."""
 
+import math
 from dataclasses import replace
+from datetime import timedelta
 
-from bot.domain.errors import Refusal
-from bot.domain.servers import Actor
+from bot.checks.labels import label_of
+from bot.domain.errors import NoSuchStatement, Refusal
+from bot.domain.forgetting import Wishes, name_digest
+from bot.domain.servers import Actor, Server
 from bot.domain.statements import State, Statement
-from bot.domain.text import name_key
-from bot.store import privacy, sources, speakers, statements
+from bot.domain.text import counted
+from bot.store import privacy, sources, speakers, statements, transcripts
 from bot.store.database import Connection
+from bot.store.sources import Source
+
+SUBMISSIONS_AN_HOUR = 10
+HOUR = timedelta(hours=1)
 
 
 class Repeat(Refusal):
@@ -22,44 +30,41 @@ class Repeat(Refusal):
         super().__init__(f"That repeats #{number}{way_out}")
 
 
-async def _namesakes(conn: Connection, actor: Actor, typed: str) -> list[speakers.Speaker]:
-    key = name_key(typed.removeprefix("@"))
-    return [
-        one
-        for one in await speakers.matching(conn, actor.server, typed)
-        if name_key(one.name) == key
-    ]
-
-
 async def recognised(conn: Connection, actor: Actor, statement: Statement) -> Statement:
     """The statement with its speaker and source spelled as they are on file."""
     if statement.speaker and not statement.speaker_member:
         # A plain name is never taken for a member, who could then have the quote forgotten.
-        means_member = statement.speaker.startswith("@")
-        same = [
-            one
-            for one in await _namesakes(conn, actor, statement.speaker)
-            if bool(one.member) == means_member
-        ]
+        name = statement.speaker.removeprefix("@")
+        same = await speakers.established(
+            conn, actor.server, name, member=name != statement.speaker
+        ) or await speakers.established(conn, actor.server, statement.speaker)
         if len(same) == 1:
             statement = replace(statement, speaker=same[0].name, speaker_member=same[0].member)
-    if statement.source and (source := await sources.titled(conn, actor.server, statement.source)):
-        statement = replace(
-            statement, source=source.title, source_link=source.link, source_date=source.published
-        )
+    if statement.source and (
+        source := await sources.titled(conn, actor.server, statement.source, withdrawn_too=True)
+    ):
+        statement = citing(statement, source)
     return statement
 
 
-async def refuse_opted_out(conn: Connection, actor: Actor, statement: Statement) -> None:
-    """A member who opted out can still put their own words on record."""
-    if not statement.speaker:
-        return
-    who = speakers.identity(statement.speaker, statement.speaker_member)
-    on_file = (await speakers.known(conn, actor.server, [who])).get(who)
-    members = {statement.speaker_member, on_file and on_file.member}
-    if not statement.speaker_member:
-        members |= {one.member for one in await _namesakes(conn, actor, statement.speaker)}
-    if (members - {actor.member}) & await privacy.opted_out(conn, actor.server):
+def citing(statement: Statement, source: Source) -> Statement:
+    return replace(
+        statement, source=source.title, source_link=source.link, source_date=source.published
+    )
+
+
+async def wishes(conn: Connection, server: Server) -> Wishes:
+    return Wishes(
+        await privacy.opted_out_names(conn, server), await privacy.forgotten(conn, server)
+    )
+
+
+async def refuse_opted_out(
+    conn: Connection, actor: Actor, statement: Statement, author: int | None = None
+) -> None:
+    """A member who opted out can still put their own words on record, as actor or as author."""
+    objectors = Wishes(await privacy.opted_out_names(conn, actor.server)).objectors(statement)
+    if objectors - {actor.member, author}:
         raise Refusal(
             f"{statement.speaker} has asked not to be quoted here. Only they can change that, "
             "with /privacy optin."
@@ -78,3 +83,53 @@ async def refuse_repeat(conn: Connection, actor: Actor, statement: Statement) ->
         restorable = other.state is State.WITHDRAWN and actor.is_curator and other.listed_at
         if other.state is State.LISTED or (is_new and (own or restorable)):
             raise Repeat(other)
+
+
+async def refuse_flood(conn: Connection, actor: Actor) -> None:
+    recent = await privacy.submitted_since(conn, actor.server, actor.member, actor.now - HOUR)
+    if len(recent) >= SUBMISSIONS_AN_HOUR:
+        wait = recent[-SUBMISSIONS_AN_HOUR] + HOUR - actor.now
+        raise Refusal(
+            f"Members can add {SUBMISSIONS_AN_HOUR} statements an hour, and you have. "
+            f"Try again in {counted(math.ceil(wait.total_seconds() / 60), 'minute')}."
+        )
+
+
+async def in_state(conn: Connection, actor: Actor, number: int, state: State) -> Statement:
+    statement = await statements.get(conn, actor.server, number, hidden_too=True)
+    refuse_unless(statement, state)
+    return statement
+
+
+def refuse_unless(statement: Statement, state: State) -> None:
+    if statement.state is not state:
+        way_out = {
+            State.PENDING: "is still waiting for review. Approve or reject it with /curate review.",
+            State.LISTED: "is already listed. To take it down, use /curate withdraw.",
+            State.WITHDRAWN: "was withdrawn or rejected. To list it, use /curate restore.",
+        }[statement.state]
+        raise Refusal(f"#{statement.number} {way_out}")
+
+
+async def follow_member(conn: Connection, server: Server, member: int, name: str) -> None:
+    """Keep a member's name current, and with it the labels that were found to be theirs."""
+    known = (await speakers.known(conn, server, [member])).get(member)
+    if not known or known.name == name:
+        return
+    for entry in await transcripts.confirming(conn, server, known.id):
+        voices = {label: entry.summary.names.get(label, label) for label in entry.summary.labels}
+        theirs = label_of(known.name, set(voices.values()))
+        renamed = {label: name for label, voice in voices.items() if voice in theirs}
+        await transcripts.set_names(conn, entry.source.id, entry.summary.names | renamed)
+    await privacy.remember_names(conn, server, member, [name_digest(known.name)])
+    await speakers.rename_member(conn, server, member, name)
+
+
+def refuse_without_right(actor: Actor, old: Statement, listing: bool = False) -> None:
+    """A member may change only a submission of their own, and never list one."""
+    own = old.state is State.PENDING and old.submitted_by == actor.member
+    if actor.is_curator or (own and not listing):
+        return
+    if old.state is not State.LISTED and not own:
+        raise NoSuchStatement(old.number)
+    raise Refusal(f"Only curators can change #{old.number} now. Ask one of them.")

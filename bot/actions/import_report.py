@@ -18,6 +18,10 @@ def summary(report: Report) -> list[str]:
     ]
     if report.new:
         lines.append(f"{ledger:,} for the Ledger, {wall:,} for the wall")
+    if report.held:
+        lines.append(f"Sent to review for failing against a transcript: {len(report.held):,}")
+    if brought := _besides(report):
+        lines.append(f"Also: {', '.join(brought)}")
     if renumbered := report.renumbered:
         lines.append(
             f"Renumbered because the number was taken: {counted(len(renumbered), 'statement')}"
@@ -25,7 +29,21 @@ def summary(report: Report) -> list[str]:
     return lines + report.remarks
 
 
+def _besides(report: Report) -> list[str]:
+    more = report.belongings
+    counts = {
+        "changed starter statement": len(report.restored),
+        "transcript": len(more.transcripts),
+        "merged spelling": len(more.aliases),
+        "opt-out": len(more.opted_out),
+        "forgotten member": len(more.forgotten),
+    }
+    named = [counted(total, noun) for noun, total in counts.items() if total]
+    return named + ["the starter collection switched off"] * more.starter_off
+
+
 def details(report: Report) -> Iterator[str]:
+    yield from (f"To review, {held.row}: {held.reason}" for held in report.held)
     yield from (f"Skipped {skip.row}: {skip.reason}" for skip in report.skips)
     yield from (f"#{wanted} becomes #{given}" for wanted, given in report.renumbered)
 

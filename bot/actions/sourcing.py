@@ -1,32 +1,23 @@
-"""Adding a transcript, naming its speakers and removing it."""
+"""Adding a transcript, naming its speakers, correcting a source's title, and removing it."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from datetime import date
 
-from bot.actions import checking
-from bot.actions.curate import store_change
+from bot.actions import auditing, checking
+from bot.actions.auditing import Audit as Audit
 from bot.actions.workers import in_worker
-from bot.checks.finding import Attribution, Finding, Quotation
 from bot.checks.labels import names_nobody
 from bot.checks.reading import read_transcript
-from bot.domain.errors import Refusal
+from bot.domain.errors import Refusal, ask
+from bot.domain.revising import same_name
 from bot.domain.servers import Actor
-from bot.domain.statements import Basis, State, Statement, checked_text
-from bot.domain.text import name_key, shorten
-from bot.store import sources, statements, transcripts
-from bot.store.database import Database
-from bot.store.transcripts import Entry
-
-# What a curator types to name the speech that carries no label.
-UNLABELLED = "unlabelled"
-
-
-@dataclass(frozen=True, slots=True)
-class Audit:
-    """A transcript, and what it says of the statements that cite its source."""
-
-    entry: Entry
-    findings: list[tuple[Statement, Finding]]
+from bot.domain.statements import checked_text
+from bot.domain.text import counted, name_key, shorten
+from bot.domain.transcripts import UNLABELLED as UNLABELLED
+from bot.store import sources, transcripts
+from bot.store.database import Connection, Database
+from bot.store.sources import Source
+from bot.store.transcripts import Entry, Summary
 
 
 async def add(
@@ -37,10 +28,11 @@ async def add(
     link: str | None,
     published: date | None,
     speaker: str | None,
+    *,
+    agreed: str | None = None,
+    channel_id: int | None = None,
 ) -> Audit:
-    if not (name := checked_text("source", title)):
-        raise Refusal("The title is empty. Give the name of the episode, talk or meeting.")
-    link = checked_text("link", link)
+    name, link = _title(title), checked_text("link", link)
     segments = await in_worker(lambda: read_transcript(data))
     summary, packed = await in_worker(lambda: transcripts.pack(segments, {}))
     if speaker := checked_text("speaker", speaker):
@@ -51,16 +43,45 @@ async def add(
             )
         summary = replace(summary, names=dict.fromkeys(summary.labels, speaker))
     async with db.write(actor.server) as conn:
-        if known := await sources.titled(conn, actor.server, name):
+        if known := await sources.titled(conn, actor.server, name, withdrawn_too=True):
             name = known.title
+            for old in await transcripts.entries(conn, actor.server, known.id):
+                summary = await _replacing(conn, old, summary, agreed)
+        await sources.respell_hidden(conn, actor.server, [name])
         source_id = (await sources.ensure(conn, actor.server, [(name, link, published)]))[name]
         await sources.describe(conn, source_id, link, published)
         await transcripts.save(conn, source_id, summary, packed)
-        [entry] = await transcripts.entries(conn, actor.server, source_id)
-    return await _audit(db, actor, entry)
+    return await _audit(db, actor, source_id, channel_id)
 
 
-async def label(db: Database, actor: Actor, source: str, typed: str, speaker: str) -> Audit:
+async def _replacing(conn: Connection, old: Entry, new: Summary, agreed: str | None) -> Summary:
+    """The new summary, with the names of the labels that it shares with the old."""
+    kept = {label: name for label, name in old.summary.names.items() if label in new.labels}
+    kept = {label: name for label, name in kept.items() if label not in new.names}
+    if new.digest != old.summary.digest:
+        names = ", ".join(f"{label or UNLABELLED} is {name}" for label, name in kept.items())
+        ask(
+            f"“{old.source.title}” has a transcript of {counted(old.summary.word_count, 'word')}. "
+            f"This one, of {new.word_count:,}, replaces it, and its statements are checked again."
+            + (f" The names stay: {shorten(names, 500)}." if names else ""),
+            "Replace it",
+            agreed,
+        )
+        if old.summary.seconds is not None:
+            await transcripts.forget_positions(conn, old.source.id)
+    return replace(new, names=kept | new.names)
+
+
+async def label(
+    db: Database,
+    actor: Actor,
+    source: str,
+    typed: str,
+    speaker: str,
+    *,
+    agreed: str | None = None,
+    channel_id: int | None = None,
+) -> Audit:
     if not (name := checked_text("speaker", speaker)) or names_nobody(name):
         raise Refusal("That names nobody. Give the speaker's own name.")
     async with db.write(actor.server) as conn:
@@ -72,52 +93,61 @@ async def label(db: Database, actor: Actor, source: str, typed: str, speaker: st
             raise Refusal(
                 f"That transcript has no label “{shorten(typed, 80)}”. It has: {offered}."
             )
+        earlier = entry.summary.names.get(chosen[0], name)
+        if earlier != name and not _is_whole(source, entry.source):
+            words = f"In “{entry.source.title}”, {typed} is {earlier}. This makes it {name}."
+            ask(words, "Change it", agreed)
         names = entry.summary.names | dict.fromkeys(chosen, name)
         await transcripts.set_names(conn, entry.source.id, names)
-    return await _audit(db, actor, replace(entry, summary=replace(entry.summary, names=names)))
+    return await _audit(db, actor, entry.source.id, channel_id)
 
 
-async def remove(db: Database, actor: Actor, source: str) -> Entry:
+async def remove(db: Database, actor: Actor, source: str, *, agreed: str | None = None) -> Entry:
     """Statements keep the source, and the checks that they passed."""
     async with db.write(actor.server) as conn:
         entry = await checking.entry_for(conn, actor.server, source)
-        await transcripts.remove(conn, entry.source.id)
+        if not _is_whole(source, entry.source):
+            words = f"This deletes the transcript of “{entry.source.title}”. Its statements stay."
+            ask(words, "Delete it", agreed)
+        await transcripts.withdraw(conn, entry.source.id)
         await sources.drop_unused(conn, actor.server)
         return entry
 
 
-async def _audit(db: Database, actor: Actor, entry: Entry) -> Audit:
-    async with db.read() as conn:
-        citing = await statements.of_source(conn, entry.source.id)
-    findings = [
-        (one, await _finding(db, entry, one)) for one in citing if one.state is not State.WITHDRAWN
-    ]
+async def rename(
+    db: Database, actor: Actor, source: str, title: str, *, agreed: str | None = None
+) -> tuple[Source, str]:
+    """Returns the source as it was, and its new title."""
+    new = _title(title)
     async with db.write(actor.server) as conn:
-        current = {one.number: one for one in await statements.of_source(conn, entry.source.id)}
-        for old, finding in findings:
-            new = checking.with_finding(_without_refuted(old, finding), finding)
-            if new != old and current.get(old.number) == old:
-                await store_change(conn, actor, old, new, "rechecked")
-    return Audit(entry, findings)
+        if len(found := await sources.matching(conn, actor.server, source)) != 1:
+            problem = "More than one source fits" if found else "No source here is titled"
+            raise Refusal(f"{problem} “{shorten(source, 80)}”. Pick one from the list as you type.")
+        [old] = found
+        other = await sources.titled(conn, actor.server, new, withdrawn_too=True)
+        if other and other != old and same_name(other.title, new):
+            raise Refusal(
+                f"Another source is titled “{other.title}”. Choose a different title, or move "
+                "statements to it with /curate edit."
+            )
+        if not _is_whole(source, old):
+            ask(f"This retitles “{old.title}” as “{new}”.", "Retitle it", agreed)
+        await sources.retitle(conn, actor.server, old.id, new)
+    await auditing.audit(db, actor, old.id)  # Submissions that had the new title now cite it.
+    return old, new
 
 
-async def _finding(db: Database, entry: Entry, statement: Statement) -> Finding:
-    try:
-        return await checking.against(db, entry, statement.quote, statement.speaker)
-    except Refusal:  # A quote with no words in it must not stop the others.
-        return Finding(Quotation.NOT_FOUND, statement.speaker)
+def _title(typed: str) -> str:
+    if not (title := checked_text("source", typed)):
+        raise Refusal("The title is empty. Give the name of the episode, talk or meeting.")
+    return title
 
 
-def _without_refuted(statement: Statement, finding: Finding) -> Statement:
-    """A match against an earlier transcript or label is not claimed once it no longer holds."""
-    if (
-        statement.quotation_basis is Basis.TRANSCRIPT
-        and finding.quotation is not Quotation.VERBATIM
-    ):
-        statement = replace(statement, quotation_basis=None)
-    if (
-        statement.attribution_basis is Basis.TRANSCRIPT
-        and finding.attribution is not Attribution.CONFIRMED
-    ):
-        statement = replace(statement, attribution_basis=None)
-    return statement
+def _is_whole(typed: str, source: Source) -> bool:
+    return same_name(typed, source.title) or same_name(typed, source.title[: sources.OPTION_LENGTH])
+
+
+async def _audit(db: Database, actor: Actor, source_id: int, channel_id: int | None) -> Audit:
+    if not (done := await auditing.audit(db, actor, source_id, channel_id)):
+        raise checking.changed_meanwhile()
+    return done

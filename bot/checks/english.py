@@ -31,6 +31,18 @@ NEGATIONS = _set(
 # A negation does not reach past these.
 CLAUSE_OPENERS = _set("but because although however whereas")
 
+# Words of four letters or more that anyone might string together.
+COMMON = _set(
+    "about actually after again also always anyway back because been before being best better "
+    "come could does doing done down even ever every exactly fine first from give going good "
+    "great guess have having here idea interesting into just kind know later like little look "
+    "made make makes many maybe mean more most much must need never next nice okay only other "
+    "over people point pretty probably question quite really right said same sense should some "
+    "something sort still such sure take talk tell than thank thanks that their them then there "
+    "these they thing things think this those time today true very want well were what when where "
+    "which will with work works would your"
+)
+
 WHOLE_CONTRACTIONS = {
     "can't": "can not",
     "cannot": "can not",

@@ -1,19 +1,23 @@
 """Quote and transcript in, finding out."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from enum import StrEnum
 from itertools import islice
 
-from bot.checks import labels, locate
+from bot.checks import english, labels, locate
 from bot.checks.align import Match, Quote, walk
 from bot.checks.locate import Difference
 from bot.checks.transcript import Transcript
 from bot.domain.errors import Refusal
-from bot.domain.statements import checked_text
+from bot.domain.statements import Objection, checked_text
 
 # A stock phrase can occur thousands of times; this many are enough to find its speaker.
 _MOST_MATCHES = 500
+
+
+class Wordless(Refusal):
+    """The quote is all punctuation."""
 
 
 class Quotation(StrEnum):
@@ -40,6 +44,10 @@ class Finding:
     context: tuple[str, str, str] = ("", "", "")
     differences: tuple[Difference, ...] = ()
     closeness: float = 0
+    # The words are not all one speaker's.
+    is_stitched: bool = False
+    # The label names nobody, but the person who is named has a different label of their own.
+    is_another_voice: bool = False
 
     @property
     def passage(self) -> str | None:
@@ -54,7 +62,13 @@ class Finding:
     def contradicts(self) -> bool:
         """The transcript speaks against the quote, as opposed to not saying who spoke."""
         wrong_speaker = self.named is not None and self.attribution is Attribution.OTHER_SPEAKER
-        return self.quotation is not Quotation.VERBATIM or wrong_speaker
+        return self.quotation is not Quotation.VERBATIM or wrong_speaker or self.is_another_voice
+
+    @property
+    def objection(self) -> Objection | None:
+        if self.quotation is not Quotation.VERBATIM:
+            return Objection(self.quotation)
+        return Objection.OTHER_SPEAKER if self.contradicts else None
 
     @property
     def rank(self) -> tuple[bool, bool, float]:
@@ -66,12 +80,15 @@ def check(
     text: str,
     named: str | None = None,
     names: Mapping[str, str] | None = None,
+    aliases: Collection[str] = (),
 ) -> Finding:
-    """`names` gives the people behind labels such as SPEAKER_1."""
+    """`names` gives the people behind labels such as SPEAKER_1, and `aliases` the other names of
+    the person who is named.
+    """
     quote = Quote(checked_text("quote", text) or "")
     if not quote.content(0, len(quote)):
-        raise Refusal("The quote has no words in it. Give the words that were said.")
-    judge = _Judge(transcript, checked_text("speaker", named), names or {})
+        raise Wordless("The quote has no words in it. Give the words that were said.")
+    judge = _Judge(transcript, checked_text("speaker", named), names or {}, aliases)
 
     def best_within(stretches: list[range]) -> Finding | None:
         return judge.best(walk(quote, transcript, locate.starts(quote, transcript, stretches)))
@@ -91,6 +108,7 @@ class _Judge:
     transcript: Transcript
     named: str | None
     names: Mapping[str, str]
+    aliases: Collection[str]
 
     def best(self, matches: Iterable[Match]) -> Finding | None:
         findings = []
@@ -114,28 +132,45 @@ class _Judge:
         closeness: float,
     ) -> Finding:
         voices = list(dict.fromkeys(self._name(self.transcript.label_at(at)) for at in tokens))
+        theirs = self._their_labels()
         return Finding(
             quotation,
             self.named,
-            self._attribution(voices),
+            self._attribution(voices, theirs),
             " and ".join(filter(None, voices)) or None,
             self.transcript.time_at(tokens[0]),
             self.transcript.passage(tokens[0], tokens[-1] + 1),
             tuple(differences),
             closeness,
+            len(voices) > 1,
+            bool(theirs and set(filter(None, voices)) - theirs),
         )
 
     def _name(self, label: str | None) -> str | None:
         return self.names.get(label or "", label)
 
-    def _attribution(self, voices: list[str | None]) -> Attribution | None:
-        known = {voice for voice in voices if voice and not labels.names_nobody(voice)}
+    def _their_labels(self) -> set[str]:
         everyone = {name for label in set(self.transcript.labels) if (name := self._name(label))}
         real = [name for name in everyone if not labels.names_nobody(name)]
-        theirs = labels.label_of(self.named, real) if self.named else set()
+        spellings = [self.named, *self.aliases] if self.named else []
+        return {label for name in spellings for label in labels.label_of(name, real)}
+
+    def _attribution(self, voices: list[str | None], theirs: set[str]) -> Attribution | None:
+        known = {voice for voice in voices if voice and not labels.names_nobody(voice)}
         labelled = set(filter(None, voices))
         if (len(labelled) > 1 and not labelled <= theirs) or (self.named and known - theirs):
             return Attribution.OTHER_SPEAKER
         if len(known) < len(voices):
             return Attribution.UNLABELLED
         return Attribution.CONFIRMED if self.named else None
+
+
+def is_distinctive(text: str, *, near_miss: bool = False) -> bool:
+    """Whether finding these words, or nearly these, says anything about where they are from."""
+    quote = Quote(text)
+    keys = [quote.keys[at] for at in quote.content(0, len(quote))]
+    telling = [
+        key for key in keys if key not in english.COMMON and (len(key) > 3 or key.isdecimal())
+    ]
+    few, many = (6, 12) if near_miss else (4, 9)
+    return len(keys) >= many or (len(keys) >= few and len(telling) >= 2)

@@ -31,3 +31,8 @@ def label_of(name: str, labels: Collection[str]) -> set[str]:
         label for label in labels if wanted < _parts(label) or set() < _parts(label) < wanted
     }
     return fitting if wanted and len({_parts(label) for label in fitting}) == 1 else set()
+
+
+def is_fuller(name: str, than: str) -> bool:
+    """True of "Ana Ruiz" against "Ana"."""
+    return _parts(than) < _parts(name)

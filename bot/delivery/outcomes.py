@@ -2,9 +2,11 @@
 
 from datetime import datetime, timedelta
 
-from bot.domain.posts import DUE_KINDS, FeedName, Post, PostKind, Problem
+from bot.delivery.kinds import KINDS
+from bot.delivery.letters import Desk
+from bot.domain.posts import FeedName, Post, PostKind, Problem
 from bot.domain.servers import Server
-from bot.store import announcements, feeds, posts
+from bot.store import feeds, posts
 from bot.store.database import Connection
 
 _ALERT_LIFETIME = timedelta(days=30)
@@ -23,10 +25,8 @@ async def delivered(
     ):
         return False
     await _count_as_posted(conn, server, post, now)
-    if post.kind.feed:
-        await feeds.change(
-            conn, server, post.kind.feed, last_success_at=post.unsure_until, alerted=False
-        )
+    if feed := KINDS[post.kind].feed:
+        await feeds.change(conn, server, feed, last_success_at=post.unsure_until, alerted=False)
     return True
 
 
@@ -35,7 +35,13 @@ async def given_up(conn: Connection, server: Server, post: Post, now: datetime) 
     if await posts.release(conn, post, None):
         await _count_as_posted(conn, server, post, now)
         await report(
-            conn, server, post.kind.feed, Problem.UNCONFIRMED, post.channel_id, now, alert=True
+            conn,
+            server,
+            KINDS[post.kind].feed,
+            Problem.UNCONFIRMED,
+            post.channel_id,
+            now,
+            alert=True,
         )
 
 
@@ -50,10 +56,11 @@ async def failed(
 ) -> None:
     if not await posts.release(conn, post, retry_at, failures=post.failures + 1):
         return
-    if post.kind.feed and not post.message_id:
-        await posts.postpone_feed(conn, server, post.kind.feed, retry_at)
+    if (feed := KINDS[post.kind].feed) and not post.message_id:
+        sharing = [kind.name for kind in KINDS.values() if kind.feed is feed]
+        await posts.postpone(conn, server, sharing, retry_at)
         alert = problem is not Problem.UNREACHABLE or post.failures >= _QUIET_FAILURES
-        await report(conn, server, post.kind.feed, problem, channel_id, now, alert=alert)
+        await report(conn, server, feed, problem, channel_id, now, alert=alert)
 
 
 async def report(
@@ -99,8 +106,5 @@ async def report(
 
 
 async def _count_as_posted(conn: Connection, server: Server, post: Post, now: datetime) -> None:
-    if post.kind is PostKind.DAILY:
-        await feeds.mark_shown(conn, server, post.details["number"])
-        await feeds.change(conn, server, FeedName.DAILY, last_number=post.details["number"])
-    elif post.kind in DUE_KINDS:
-        await announcements.record(conn, post, server.date_at(post.unsure_until or now))
+    if posted := KINDS[post.kind].posted:
+        await posted(Desk(conn, server, post, now))

@@ -1,8 +1,11 @@
 """Where a post can go, judged from the gateway's cache so that asking costs no request."""
 
+from dataclasses import replace
+
 import discord
 
-from bot.delivery.compose import Blocked
+from bot.delivery.kinds import KINDS
+from bot.delivery.letters import Blocked
 from bot.domain.posts import FeedName, Feeds, Post, Problem
 
 Channel = discord.TextChannel | discord.Thread | discord.VoiceChannel | discord.StageChannel
@@ -24,7 +27,7 @@ def _channel(guild: discord.Guild, channel_id: int | None) -> Channel | None:
 
 
 def feed_channel(settings: Feeds, name: FeedName, post: Post) -> int | None:
-    return settings.channel_of(name) or post.details.get("fallback_channel")
+    return replace(KINDS[post.kind], feed=name).channel(settings, post)
 
 
 def check_writable(guild: discord.Guild, channel_id: int | None) -> None:

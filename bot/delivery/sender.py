@@ -15,13 +15,13 @@ import aiohttp
 import discord
 
 from bot.delivery import compose, outcomes, routes
-from bot.delivery.compose import Blocked, Letter
+from bot.delivery.kinds import KINDS
+from bot.delivery.letters import Blocked, Desk, Kind, Letter
 from bot.domain.clock import Clock
-from bot.domain.dates import spell
-from bot.domain.posts import DUE_KINDS, FeedName, Feeds, Post, PostKind, Problem
+from bot.domain.posts import Feeds, Post, Problem
 from bot.domain.servers import Server
-from bot.store import announcements, posts
-from bot.store.database import Database, is_outage
+from bot.store import posts
+from bot.store.database import Connection, Database, is_outage
 from bot.ui.parts import is_marked
 
 log = logging.getLogger(__name__)
@@ -53,6 +53,13 @@ class Attempt:
     settings: Feeds
     channel_id: int | None = None
     sent_at: float = 0
+
+    @property
+    def kind(self) -> Kind:
+        return KINDS[self.post.kind]
+
+    def _desk(self, conn: Connection) -> Desk:
+        return Desk(conn, self.server, self.post, self.clock(), self.settings, self.guild.name)
 
     async def run(self) -> bool:
         """Whether a new message was posted."""
@@ -89,9 +96,7 @@ class Attempt:
         post, now = self.post, self.clock()
         if not (post.unsure_from and post.unsure_until and post.channel_id):
             return False
-        target = (
-            routes.feed_channel(self.settings, post.kind.feed, post) if post.kind.feed else None
-        )
+        target = self.kind.channel(self.settings, post)
         if target == post.channel_id:
             self.channel_id = target
             routes.check_writable(self.guild, target)  # Once that is mended, so may the history be.
@@ -112,7 +117,7 @@ class Attempt:
                 raise
             return await self._give_up()
         if message:
-            await self._delivered(message, redraw=post.kind in DUE_KINDS)
+            await self._delivered(message, redraw=self.kind.redraw is not None)
             return True
         await self.pace()
         return False
@@ -123,7 +128,7 @@ class Attempt:
         return True
 
     async def _send(self) -> bool:
-        feed = self.post.kind.feed
+        feed = self.kind.feed
         self.channel_id = (
             routes.feed_channel(self.settings, feed, self.post)
             if feed
@@ -155,7 +160,7 @@ class Attempt:
             if not letter:
                 await posts.drop(conn, [self.post])
                 return None
-            if self.post.kind.feed:
+            if self.kind.feed:
                 routes.check_writable(self.guild, self.channel_id)
             moved = self.channel_id != self.post.channel_id
             armed = await posts.change(
@@ -180,22 +185,22 @@ class Attempt:
 
     async def _delivered(self, message: discord.Message, *, redraw: bool) -> None:
         async with self.db.write(self.server) as conn:
-            if self.post.kind in DUE_KINDS and not redraw:
-                redraw = await announcements.has_outdated_subjects(conn, self.post)
+            if self.kind.is_outdated and not redraw:
+                redraw = await self.kind.is_outdated(self._desk(conn))
             ours = await outcomes.delivered(
                 conn, self.server, self.post, message.id, self.clock(), redraw=redraw
             )
-        if ours and self.post.kind is PostKind.DAILY and self.settings[FeedName.DAILY].thread:
-            await self._open_thread(message)
+        kind = self.kind
+        if ours and kind.thread and kind.feed and self.settings[kind.feed].thread:
+            await self._open_thread(message, kind.thread(self.post))
 
-    async def _open_thread(self, message: discord.Message) -> None:
+    async def _open_thread(self, message: discord.Message, name: str) -> None:
         """The post stands whatever becomes of its thread."""
         channel = self.guild.get_channel(message.channel.id)
         if isinstance(channel, discord.TextChannel) and not routes.lacking(
             channel, "create_public_threads"
         ):
             await self.pace()
-            name = f"Today's wisdom, {spell(compose.day_of(self.post))}"
             try:
                 async with asyncio.timeout(REQUEST_SECONDS):
                     await channel.create_thread(name=name, message=message)
@@ -206,7 +211,7 @@ class Attempt:
             await outcomes.report(
                 conn,
                 self.server,
-                FeedName.DAILY,
+                self.kind.feed,
                 Problem.NO_THREAD,
                 message.channel.id,
                 self.clock(),
@@ -215,19 +220,16 @@ class Attempt:
 
     async def _edit(self) -> None:
         """Bring a posted notice up to date."""
-        post = self.post
-        if post.channel_id and post.message_id and post.failures < _MOST_EDIT_FAILURES:
+        post, redraw = self.post, self.kind.redraw
+        if redraw and post.channel_id and post.message_id and post.failures < _MOST_EDIT_FAILURES:
             async with self.db.read() as conn:
-                feed = self.settings[FeedName.NOTICES]
-                card = await compose.due_card(
-                    conn, self.server, feed, post, post.unsure_until or post.owed_at
-                )
+                card = await redraw(self._desk(conn))
             message = self.client.get_partial_messageable(post.channel_id).get_partial_message(
                 post.message_id
             )
             async with asyncio.timeout(REQUEST_SECONDS):
                 await message.edit(
-                    view=card or compose.deleted_card(),
+                    view=card,
                     allowed_mentions=discord.AllowedMentions.none(),
                 )
         async with self.db.write(self.server) as conn:
@@ -241,7 +243,7 @@ class Attempt:
         problems = {403: Problem.NO_PERMISSION, 404: Problem.CHANNEL_GONE, 429: Problem.UNREACHABLE}
         wait = self._backoff(30 if status == 429 else 300, 3600)
         if (
-            self.post.kind is PostKind.ALERT
+            not self.kind.feed
             and self.post.failures < len(routes.alert_channels(self.guild, self.settings)) - 1
         ):
             wait = timedelta(0)

@@ -10,3 +10,17 @@ class NoSuchStatement(Refusal):
 
     def __init__(self, number: int) -> None:
         super().__init__(f"There is no statement #{number} here. Find one with /ledger or /wall.")
+
+
+class Question(Refusal):
+    """What an action is about to do. It goes ahead when called again with `agreed=` this text."""
+
+    def __init__(self, words: str, yes: str) -> None:
+        super().__init__(words)
+        self.yes = yes
+
+
+def ask(words: str, yes: str, agreed: str | None) -> None:
+    """An answer counts only for the words that were shown."""
+    if agreed != words:
+        raise Question(words, yes)

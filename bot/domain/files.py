@@ -11,9 +11,13 @@ from bot.domain.errors import Refusal
 MEGABYTE = 1024 * 1024
 
 
+class TooLarge(Refusal):
+    """A file is past a stated limit."""
+
+
 def check_size(size: int, limit: int) -> None:
     if size > limit:
-        raise Refusal(
+        raise TooLarge(
             f"The file is {size / MEGABYTE:,.1f} MB, and the limit is {limit // MEGABYTE} MB. "
             "Split it into smaller files."
         )

@@ -29,9 +29,10 @@ class PostKind(StrEnum):
 
     @property
     def feed(self) -> FeedName | None:
-        """An alert has none: it goes wherever the admins can still be reached."""
-        others = {"daily": FeedName.DAILY, "review": FeedName.CURATORS, "alert": None}
-        return others.get(self, FeedName.NOTICES)
+        """For outside callers. Delivery reads what `bot.delivery.kinds` declares."""
+        notices = dict.fromkeys([*DUE_KINDS, PostKind.VERDICT], FeedName.NOTICES)
+        others = {PostKind.DAILY: FeedName.DAILY, PostKind.REVIEW: FeedName.CURATORS}
+        return {PostKind.ALERT: None, **notices, **others}[self]
 
 
 DUE_KINDS = (PostKind.NOTICE, PostKind.REMINDER, PostKind.MONTHLY)

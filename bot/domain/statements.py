@@ -4,9 +4,10 @@ import re
 from dataclasses import dataclass, field, replace
 from datetime import date, datetime
 from enum import StrEnum
-from typing import Any
+from typing import Annotated, Any
 
 from bot.domain.errors import Refusal
+from bot.domain.fields import About, Sheet, declared
 from bot.domain.text import clean, one_line
 
 
@@ -55,22 +56,21 @@ class Basis(StrEnum):
     STARTER = "starter"
 
 
+class Objection(StrEnum):
+    """What a transcript has against a statement."""
+
+    DIFFERS = "differs"
+    NOT_FOUND = "not-found"
+    OTHER_SPEAKER = "other-speaker"
+
+
 UNCHECKABLE = (Kind.OPINION, Kind.WHAT_IF)
 VERDICTS: dict[Kind | None, tuple[Verdict, ...]] = {
     Kind.PREDICTION: (Verdict.HELD_UP, Verdict.DID_NOT_HOLD, Verdict.VOID),
     Kind.ASSERTION: (Verdict.SUPPORTED, Verdict.CONTRADICTED, Verdict.VOID),
 }
-LIMITS = {
-    "quote": 2000,
-    "headline": 200,
-    "speaker": 80,
-    "source": 200,
-    "link": 500,
-    "source_link": 500,
-    "note": 500,
-    "evidence": 500,
-    "search": 100,
-}
+# History under this name is for curators, as it holds words that were never listed.
+REVIEW_EDIT = "edited in review"
 LARGEST_NUMBER = 2**31 - 1
 RATINGS = range(1, 6)
 CERTAINTY_SCALE = (
@@ -88,8 +88,6 @@ DEBATE_SCALE = (
     "many reject it outright",
 )
 WEB_LINK = re.compile(r"https?://[\w-]+(?:\.[\w-]+)+(?::\d{1,5})?(?:[/?#][^\s<>]*)?", re.IGNORECASE)
-_MULTILINE = ("quote", "note", "evidence")
-_TEXT_FIELDS = tuple(name for name in LIMITS if name != "search")
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -97,37 +95,113 @@ class Statement:
     """One quote and all that is known of it. Its number is 0 until it is stored."""
 
     number: int = 0
-    quote: str
-    speaker: str | None = None
-    speaker_member: int | None = None
+    quote: Annotated[
+        str,
+        About(
+            "Words",
+            limit=2000,
+            multiline=True,
+            headings="quote quotetext text statement quotation quotes content saying claim",
+            sheet=Sheet.WORDS,
+        ),
+    ]
+    # Whoever added a quote (Creator, "added by") is no heading here: they are not its speaker.
+    speaker: Annotated[
+        str | None,
+        About(
+            "Speaker",
+            limit=80,
+            headings="speaker originator quoteauthor saidby whosaidit author who name "
+            "speakername person by",
+            sheet=Sheet.WORDS,
+        ),
+    ] = None
+    speaker_member: Annotated[
+        int | None, About(headings="speakermember", editable=True, member=True)
+    ] = None
     speaker_id: int | None = field(default=None, compare=False)
-    headline: str | None = None
-    kind: Kind | None = None
-    certainty: int | None = None
-    debate: int | None = None
-    model_labelled: bool = False
-    due: date | None = None
-    source: str | None = None
-    source_link: str | None = None
-    source_date: date | None = None
-    link: str | None = None
-    said: date | None = None
-    at_seconds: int | None = None
-    note: str | None = None
-    on_wall: bool = False
-    in_ledger: bool = False
-    state: State = State.PENDING
-    quotation_basis: Basis | None = None
-    attribution_basis: Basis | None = None
-    vouched_by: int | None = None
-    submitted_by: int | None = None
-    created_at: datetime | None = None
+    headline: Annotated[
+        str | None,
+        About(
+            "Headline",
+            limit=200,
+            headings="headline",
+            sheet=Sheet.WORDS,
+            hint="The claim in one line. It puts the quote in the Ledger.",
+        ),
+    ] = None
+    kind: Annotated[Kind | None, About("Kind", headings="kind", editable=True)] = None
+    certainty: Annotated[int | None, About("Certainty", headings="certainty", editable=True)] = None
+    debate: Annotated[
+        int | None, About("Debate potential", headings="debate debatepotential", editable=True)
+    ] = None
+    model_labelled: Annotated[bool, About(headings="modellabelled", editable=True)] = False
+    due: Annotated[
+        date | None,
+        About(
+            "Due date",
+            headings="due duedate dueon resolveby",
+            sheet=Sheet.WORDS,
+            hint="For a prediction: 1 March 2027, in 6 months, Q2 2027",
+        ),
+    ] = None
+    source: Annotated[
+        str | None, About("Source", limit=200, headings="source sourcetitle", sheet=Sheet.SOURCE)
+    ] = None
+    source_id: int | None = field(default=None, compare=False)
+    source_link: Annotated[str | None, About(limit=500, headings="sourcelink")] = None
+    source_date: Annotated[date | None, About(headings="sourcedate")] = None
+    link: Annotated[
+        str | None, About("Link", limit=500, headings="link url", sheet=Sheet.SOURCE)
+    ] = None
+    said: Annotated[
+        date | None,
+        About(
+            "Date said",
+            headings="said datesaid saidon date when",
+            sheet=Sheet.SOURCE,
+            hint="Such as 1 March 2026",
+        ),
+    ] = None
+    at_seconds: Annotated[int | None, About("Position in seconds", headings="atseconds")] = None
+    note: Annotated[
+        str | None,
+        About(
+            "Note",
+            limit=500,
+            multiline=True,
+            headings="note notes context",
+            sheet=Sheet.WORDS,
+            hint="Context to show beside the quote",
+        ),
+    ] = None
+    on_wall: Annotated[bool, About("On the wall", headings="wall onwall", editable=True)] = False
+    in_ledger: Annotated[
+        bool, About("In the ledger", headings="ledger inledger", editable=True)
+    ] = False
+    state: Annotated[State, About("State", headings="state")] = State.PENDING
+    quotation_basis: Annotated[Basis | None, About("Quotation check")] = None
+    attribution_basis: Annotated[Basis | None, About("Attribution check")] = None
+    vouched_by: Annotated[int | None, About(member=True)] = None
+    submitted_by: Annotated[int | None, About(member=True)] = None
+    created_at: Annotated[
+        datetime | None,
+        About(headings="createdat created createdtimestamp dateadded added timestamp"),
+    ] = None
     listed_at: datetime | None = None
-    verdict: Verdict | None = None
-    evidence: str | None = None
-    resolved_by: int | None = None
+    verdict: Annotated[Verdict | None, About("Verdict", headings="verdict")] = None
+    evidence: Annotated[
+        str | None, About("Evidence", limit=500, multiline=True, headings="evidence")
+    ] = None
+    resolved_by: Annotated[int | None, About(member=True)] = None
     resolved_at: datetime | None = None
     starter_key: int | None = None
+    # The objection that a curator saw, and listed it over.
+    override: Objection | None = None
+    # An objection that came up after listing, and that no curator has answered.
+    doubt: Annotated[Objection | None, About("Failed check")] = None
+    # A person typed these words, so an ending like "st…" was meant, though no submitter is named.
+    shown_whole: bool = False
 
     def status(self, today: date) -> Status:
         return status_of(self.kind, self.due, self.verdict, today)
@@ -136,8 +210,22 @@ class Statement:
         return self.state is State.LISTED and self.status(today) is Status.OPEN
 
     @property
+    def claim(self) -> tuple[str, str | None, int | None, str | None]:
+        """What the checks are about: these words, by this person, in this source."""
+        return self.quote, self.speaker, self.speaker_member, self.source
+
+    @property
     def has_ledger_fields(self) -> bool:
         return bool(self.kind or self.headline or self.certainty or self.debate or self.due)
+
+
+FIELDS = declared(Statement)
+LIMITS = {name: one.about.limit for name, one in FIELDS.items() if one.about.limit}
+_TEXT_FIELDS = tuple(LIMITS)
+LIMITS["search"] = 100
+_MULTILINE = {name for name, one in FIELDS.items() if one.about.multiline}
+EDITABLE = tuple(name for name, one in FIELDS.items() if one.about.editable or one.about.sheet)
+MEMBER_FIELDS = tuple(name for name, one in FIELDS.items() if one.about.member)
 
 
 @dataclass(frozen=True, slots=True)
@@ -175,8 +263,8 @@ def checked_text(name: str, text: str | None) -> str | None:
     return text or None
 
 
-def validated(statement: Statement) -> Statement:
-    """Tidy a statement and place it on the wall, in the ledger or both; or refuse it."""
+def tidied(statement: Statement) -> Statement:
+    """With each field as it is stored; or a refusal."""
     fixes: dict[str, Any] = {}
     for name in _TEXT_FIELDS:
         given = getattr(statement, name)
@@ -194,8 +282,12 @@ def validated(statement: Statement) -> Statement:
                 "Change the kind or leave the date out."
             )
         fixes["kind"] = Kind.PREDICTION
-    if fixes:
-        statement = replace(statement, **fixes)
+    return replace(statement, **fixes) if fixes else statement
+
+
+def validated(statement: Statement) -> Statement:
+    """Tidy a statement and place it on the wall, in the ledger or both; or refuse it."""
+    statement = tidied(statement)
     if statement.verdict:
         check_verdict(statement.kind, statement.verdict)
     in_ledger = statement.in_ledger or statement.has_ledger_fields

@@ -73,8 +73,8 @@ def fingerprint(quote: str) -> int:
         letters = text.encode().translate(None, _ASCII_NOT_WORDS)
     else:
         letters = _NOT_WORDS.sub("", text).encode()
-    digest = hashlib.blake2b(letters or text.encode(), digest_size=8).digest()
-    return int.from_bytes(digest, "big", signed=True)
+    hashed = hashlib.blake2b(letters or text.encode(), digest_size=8).digest()
+    return int.from_bytes(hashed, "big", signed=True)
 
 
 def mentioned_member(text: str) -> int | None:
@@ -93,3 +93,8 @@ def shorten(text: str, limit: int) -> str:
 
 def counted(count: int, noun: str, plural: str | None = None) -> str:
     return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+
+
+def digest(value: object) -> str:
+    """Stands for a name or an id that has to be recognised, but not kept."""
+    return hashlib.blake2b(str(value).encode(), digest_size=12).hexdigest()

@@ -4,6 +4,9 @@ from dataclasses import dataclass, field
 from datetime import date
 from typing import NamedTuple
 
+# What a curator types to name the speech that carries no label.
+UNLABELLED = "unlabelled"
+
 
 class Segment(NamedTuple):
     """A run of speech: a caption, a line or a paragraph."""

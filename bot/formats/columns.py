@@ -7,61 +7,30 @@ from functools import cache, partial
 from typing import Any
 
 from bot.domain.errors import Refusal
-from bot.domain.statements import State, Statement
+from bot.domain.statements import FIELDS, State, Statement
 from bot.domain.text import fold, mentioned_member, shorten
 from bot.formats import cells
 from bot.formats.entries import Entry, Item, Remark, Skip
 
-# Where a file has two names for one thing, the earlier one here wins. Whoever added a quote
-# (Creator, "added by") is deliberately absent: they are not its speaker.
-_NAMES = {
-    "quote": "quote quotetext text statement quotation quotes content saying claim",
-    "speaker": (
-        "speaker originator quoteauthor saidby whosaidit author who name speakername person by"
-    ),
-    "speaker_member": "speakermember",
-    "headline": "headline",
-    "kind": "kind",
-    "certainty": "certainty",
-    "debate": "debate debatepotential",
-    "due": "due duedate dueon resolveby",
-    "said": "said datesaid saidon date when",
-    "created_at": "createdat created createdtimestamp dateadded added timestamp",
-    "source": "source sourcetitle",
-    "source_link": "sourcelink",
-    "source_date": "sourcedate",
-    "link": "link url",
-    "at_seconds": "atseconds",
-    "note": "note notes context",
-    "verdict": "verdict",
-    "evidence": "evidence",
-    "on_wall": "wall onwall",
-    "in_ledger": "ledger inledger",
-    "state": "state",
-    "model_labelled": "modellabelled",
-    "number": "id",
-}
+_NAMES = {name: one.about.headings for name, one in FIELDS.items()} | {"number": "id"}
 # An id is one of our statement numbers only beside all of these.
 _OUR_COLUMNS = {"quote", "speaker", "headline", "kind", "certainty", "debate", "due", "state"}
+_BY_TYPE: dict[type, Callable[[str], Any]] = {bool: cells.flag, int: cells.whole_number}
 _PARSERS: dict[str, Callable[[str], Any]] = {
+    **{name: _BY_TYPE[one.type] for name, one in FIELDS.items() if one.type in _BY_TYPE},
     "speaker": cells.speaker,
     "speaker_member": mentioned_member,
     "link": cells.link,
     "kind": cells.kind,
     "certainty": partial(cells.rating, "certainty"),
     "debate": partial(cells.rating, "debate"),
-    "at_seconds": cells.whole_number,
-    "number": cells.whole_number,
     "verdict": cells.verdict,
-    "on_wall": cells.flag,
-    "in_ledger": cells.flag,
-    "model_labelled": cells.flag,
     "state": cells.state,
 }
-_DATES = {
+_DATES: dict[str, Callable[..., Any]] = {
+    **{name: cells.day for name, one in FIELDS.items() if one.type is date},
     "due": cells.due,
     "said": cells.said,
-    "source_date": cells.day,
     "created_at": cells.moment,
 }
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from datetime import datetime
 
 from bot.domain.files import MEGABYTE
 from bot.domain.scores import Forecast
@@ -15,6 +16,10 @@ MOST_ROWS = 200_000
 DEEPEST_NESTING = 20
 # Leaves room to count on from any number that a file brings.
 LARGEST_KEPT_NUMBER = 10**9
+USE_THE_TERMINAL = (
+    "Whoever hosts me can import a JSON export of any size with: wisdom-ledger import FILE "
+    "--server ID"
+)
 
 Person = tuple[str, int | None]
 
@@ -58,6 +63,14 @@ class Belongings:
     transcripts: list[TranscribedSource] = field(default_factory=list)
     aliases: list[tuple[Person, Person]] = field(default_factory=list)
     opted_out: list[int] = field(default_factory=list)
+    # The rest are written only where they say something.
+    # For a spelling that was merged twice over, the one that it was merged into first.
+    alias_steps: list[tuple[Person, Person]] = field(default_factory=list)
+    opted_out_names: dict[int, list[str]] = field(default_factory=dict)
+    forgotten: dict[str, datetime] = field(default_factory=dict)
+    starter_off: bool = False
+    # Set if the last numbers given out were deleted since.
+    next_number: int = 0
 
 
 Item = Entry | Skip | Remark | Belongings

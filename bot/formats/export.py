@@ -10,21 +10,24 @@ from typing import Any
 from pydantic_core import to_jsonable_python
 
 from bot.domain.scores import Forecast
-from bot.domain.statements import Change, Statement
+from bot.domain.statements import FIELDS, MEMBER_FIELDS, Change, Statement
 from bot.formats.cells import FORMULA
-from bot.formats.entries import Belongings
+from bot.formats.entries import Belongings, Person
 
 FORMAT_NAME = "wisdom-ledger"
 FORMAT_VERSION = 1
 
 _ALWAYS = ("id", "quote", "speaker", "headline", "kind", "certainty", "debate", "due")
 _CHECKS = ("quotation_basis", "attribution_basis")
-# Discord ids are strings, as in Discord's own JSON: JavaScript would round them.
-_MEMBER_FIELDS = ("speaker_member", "vouched_by", "submitted_by", "resolved_by")
-CSV_COLUMNS = (
+# Left out unless true, as they were added after the format was released.
+_LATER_FLAGS = ("shown_whole",)
+_RELEASED_COLUMNS = (
     *_ALWAYS,
     *("verdict", "evidence", "source", "source_link", "source_date", "link", "said", "at_seconds"),
     *("note", "on_wall", "in_ledger", "state", "model_labelled", "speaker_member", "created_at"),
+)
+CSV_COLUMNS = tuple(
+    dict.fromkeys([*_RELEASED_COLUMNS, *(name for name in FIELDS if FIELDS[name].about.headings)])
 )
 
 Exported = tuple[Statement, Sequence[Change], Sequence[Forecast]]
@@ -37,9 +40,12 @@ class ExportFormat(StrEnum):
 
 def as_record(statement: Statement) -> dict[str, Any]:
     values: dict[str, Any] = to_jsonable_python(statement)
-    del values["speaker_id"]
+    del values["speaker_id"], values["source_id"]
+    for name in _LATER_FLAGS:
+        values[name] = values[name] or None
     values = {"id": values.pop("number")} | values
-    for name in _MEMBER_FIELDS:
+    # Discord ids are strings, as in Discord's own JSON: JavaScript would round them.
+    for name in MEMBER_FIELDS:
         values[name] = values[name] and str(values[name])
     return {
         name: value
@@ -52,32 +58,42 @@ def json_opening() -> str:
     return f'{{"format": "{FORMAT_NAME}/{FORMAT_VERSION}",\n"statements": [\n'
 
 
+def full_record(
+    statement: Statement, history: Sequence[Change], forecasts: Sequence[Forecast]
+) -> dict[str, Any]:
+    record = as_record(statement)
+    if history:
+        record["history"] = [
+            to_jsonable_python(one) | {"by": one.by and str(one.by)} for one in history
+        ]
+    if forecasts:
+        record["forecasts"] = [
+            to_jsonable_python(one) | {"member": str(one.member)} for one in forecasts
+        ]
+    return record
+
+
 def json_rows(batch: Iterable[Exported], *, first: bool) -> str:
     """One statement to a line."""
-    lines = []
-    for statement, history, forecasts in batch:
-        record = as_record(statement)
-        if history:
-            record["history"] = [
-                to_jsonable_python(one) | {"by": one.by and str(one.by)} for one in history
-            ]
-        if forecasts:
-            record["forecasts"] = [
-                to_jsonable_python(one) | {"member": str(one.member)} for one in forecasts
-            ]
-        lines.append(json.dumps(record, ensure_ascii=False))
+    lines = (json.dumps(full_record(*one), ensure_ascii=False) for one in batch)
     return ("" if first else ",\n") + ",\n".join(lines)
 
 
-def json_closing(belongings: Belongings) -> str:
-    rest = {
-        "transcripts": to_jsonable_python(belongings.transcripts),
-        "aliases": [
-            [[name, member and str(member)] for name, member in pair] for pair in belongings.aliases
-        ],
+def json_closing(belongings: Belongings, shelved: Iterable[Exported] = ()) -> str:
+    def pairs(found: list[tuple[Person, Person]]) -> list[Any]:
+        return [[[name, member and str(member)] for name, member in pair] for pair in found]
+
+    given = to_jsonable_python(belongings) | {
+        "aliases": pairs(belongings.aliases),
         "opted_out": list(map(str, belongings.opted_out)),
+        "alias_steps": pairs(belongings.alias_steps),
+        "shelved": [full_record(*one) for one in shelved],
     }
-    members = (f'"{name}": {json.dumps(value, ensure_ascii=False)}' for name, value in rest.items())
+    members = (
+        f'"{name}": {json.dumps(value, ensure_ascii=False)}'
+        for name, value in given.items()
+        if value or name in ("transcripts", "aliases", "opted_out")
+    )
     return "\n],\n" + ",\n".join(members) + "}\n"
 
 

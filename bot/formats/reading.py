@@ -45,10 +45,15 @@ class Reading:
 
 
 def read_file(
-    data: bytes, today: date, count: Callable[[int], None] = lambda rows: None
+    data: bytes,
+    today: date,
+    count: Callable[[int], None] = lambda rows: None,
+    *,
+    any_export: bool = False,
 ) -> Reading:
-    """`count` is told how many rows have been read so far."""
-    upload = Upload(data)
+    """`count` is told of the rows read so far. `any_export` lifts the limits for our own JSON."""
+    upload = Upload(data, any_export=any_export)
+    limit_rows = (lambda rows: None) if upload.unlimited else check_rows
     if not upload.is_workbook and not upload.text.strip():
         raise Refusal("The file is empty. Choose the file that holds the quotes.")
     if not (reader := next((one for one in READERS if one.recognises(upload)), None)):
@@ -75,6 +80,6 @@ def read_file(
                 reading.belongings = item
         if rows % 1000 == 0:
             count(rows)
-            check_rows(rows - len(reading.remarks))
-    check_rows(len(reading.entries) + len(reading.skips))
+            limit_rows(rows - len(reading.remarks))
+    limit_rows(len(reading.entries) + len(reading.skips))
     return reading

@@ -3,23 +3,44 @@
 import gzip
 import re
 import zlib
+from contextlib import suppress
 from functools import cached_property
 from io import BytesIO
 from typing import Any
 
 from bot.domain.errors import Refusal
-from bot.domain.files import MEGABYTE, check_size, decode, parse_json, unwrapped
+from bot.domain.files import MEGABYTE, TooLarge, check_size, decode, parse_json, unwrapped
 from bot.formats import tables
-from bot.formats.entries import DEEPEST_NESTING, LARGEST_FILE, LARGEST_UNPACKED, MOST_ROWS
+from bot.formats.entries import (
+    DEEPEST_NESTING,
+    LARGEST_FILE,
+    LARGEST_UNPACKED,
+    MOST_ROWS,
+    USE_THE_TERMINAL,
+)
 
 _JSON = re.compile(r'\s*(\{\s*["}]|\[\s*[\[{"\]])')
 _JSON_LINES = re.compile(r"^\{.*\}[ \t]*\n\s*^\{", re.MULTILINE)
+_GZIP = b"\x1f\x8b"
+_OURS = re.compile(rb'\s*(\xef\xbb\xbf)?\{\s*"format":\s*"wisdom-ledger/')
 
 
 class Upload:
-    def __init__(self, data: bytes) -> None:
-        check_size(len(data), LARGEST_FILE)
-        self.data = _unzipped(data) if data.startswith(b"\x1f\x8b") else data
+    def __init__(self, data: bytes, *, any_export: bool = False) -> None:
+        """With `any_export`, our own JSON is taken at any size."""
+        is_ours = is_own_export(data)
+        self.unlimited = any_export and is_ours
+        try:
+            if not self.unlimited:
+                check_size(len(data), LARGEST_FILE)
+            most = None if self.unlimited else LARGEST_UNPACKED
+            self.data = _unzipped(data, most) if data.startswith(_GZIP) else data
+        except TooLarge:
+            if is_ours:
+                raise Refusal(
+                    f"This export is too large to import here. {USE_THE_TERMINAL}"
+                ) from None
+            raise
         self.is_workbook = self.data.startswith(b"PK\x03\x04")
 
     @cached_property
@@ -74,14 +95,22 @@ def check_rows(count: int) -> None:
         raise tables.too_many_rows()
 
 
-def _unzipped(data: bytes) -> bytes:
+def is_own_export(data: bytes) -> bool:
+    """The first kilobytes are enough to tell."""
+    opening = data[:4096]
+    if opening.startswith(_GZIP):
+        with suppress(zlib.error):
+            opening = zlib.decompressobj(wbits=31).decompress(opening, 4096)
+    return _OURS.match(opening) is not None
+
+
+def _unzipped(data: bytes, most: int | None) -> bytes:
     try:
-        unpacked = gzip.GzipFile(fileobj=BytesIO(data)).read(LARGEST_UNPACKED + 1)
+        unpacked = gzip.GzipFile(fileobj=BytesIO(data)).read(most + 1 if most else -1)
     except (OSError, EOFError, zlib.error):
         raise Refusal("The compressed file is damaged. Download or export it again.") from None
-    if len(unpacked) > LARGEST_UNPACKED:
-        raise Refusal(
-            f"The file unpacks to more than {LARGEST_UNPACKED // MEGABYTE} MB. Split it into "
-            "smaller files."
+    if most and len(unpacked) > most:
+        raise TooLarge(
+            f"The file unpacks to more than {most // MEGABYTE} MB. Split it into smaller files."
         )
     return unpacked

@@ -103,7 +103,7 @@ async def _select(conn: Connection, server: Server, wanted: Filter, today: date)
     if wanted.status:
         where.append(status_condition(wanted.status, today))
     if wanted.speaker:
-        people = await speakers.matching(conn, server, wanted.speaker)
+        people = await speakers.matching(conn, server, wanted.speaker, namesakes=False)
         where.append(_c.speaker_id.in_([person.id for person in people]))
         if len(people) == 1:
             labels["speaker"] = people[0].name
@@ -112,6 +112,8 @@ async def _select(conn: Connection, server: Server, wanted: Filter, today: date)
         where.append(_c.source_id.in_([source.id for source in cited]))
         if len(cited) == 1:
             labels["source"] = cited[0].title
+        elif sources.referenced(wanted.source):
+            labels["source"] = "(removed)"
 
     listed = [_c.state == State.LISTED, _c.on_wall if wanted.place is Place.WALL else _c.in_ledger]
     # A speaker or source already belongs to the server, and has the narrower index.
@@ -197,6 +199,16 @@ def _listed(found: list[Statement]) -> list[Statement]:
 
 async def count(conn: Connection, server: Server, wanted: Filter, today: date) -> int:
     return await (await _select(conn, server, wanted, today)).count(conn)
+
+
+async def has_unresolved(conn: Connection, server: Server, wanted: Filter, today: date) -> bool:
+    keys = (await _select(conn, server, wanted, today)).keys
+    return await conn.scalar(keys.where(_c.verdict.is_(None)).limit(1)) is not None
+
+
+async def count_kindless(conn: Connection, server: Server, wanted: Filter, today: date) -> int:
+    keys = (await _select(conn, server, wanted, today)).keys.where(_c.kind.is_(None))
+    return await _Selection(keys, keys, {}).count(conn)
 
 
 async def totals_without_each(

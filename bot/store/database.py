@@ -1,7 +1,7 @@
 """Connections and transactions."""
 
 from collections.abc import AsyncIterator
-from contextlib import AbstractAsyncContextManager, asynccontextmanager
+from contextlib import AbstractAsyncContextManager, asynccontextmanager, nullcontext
 from pathlib import Path
 from typing import Any
 
@@ -124,6 +124,20 @@ class Database:
             ) from None
         event.listen(engine.sync_engine, "do_connect", _connect)
         return engine
+
+
+class Joined(Database):
+    """Lets an action that opens its own transactions run inside one that is open already."""
+
+    def __init__(self, conn: Connection) -> None:
+        self._conn = conn
+
+    def read(self) -> AbstractAsyncContextManager[Connection]:
+        return nullcontext(self._conn)
+
+    @asynccontextmanager
+    async def write(self, server: Server | None = None) -> AsyncIterator[Connection]:
+        yield self._conn
 
 
 def _connect(dialect: Any, _record: object, arguments: Any, options: Any) -> Any:

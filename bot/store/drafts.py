@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 from sqlalchemy import delete, insert, select, update
 
 from bot.domain.errors import Refusal
-from bot.domain.servers import Actor
+from bot.domain.servers import Actor, Server
 from bot.store.database import Connection
 from bot.store.tables import drafts
 
@@ -53,6 +53,16 @@ async def save(conn: Connection, token: str, body: bytes) -> None:
 async def discard(conn: Connection, actor: Actor, token: str) -> None:
     mine = (drafts.c.server_id == actor.server.id, drafts.c.member_id == actor.member)
     await conn.execute(delete(drafts).where(drafts.c.token == token, *mine))
+
+
+async def discard_naming(conn: Connection, server: Server, member: int) -> None:
+    """Anyone's drafts that hold this member's id, or a packed file that might."""
+    mine = drafts.c.server_id == server.id
+    for token in await conn.scalars(select(drafts.c.token).where(mine)):
+        one = drafts.c.token == token
+        body = await conn.scalar(select(drafts.c.body).where(one)) or b""
+        if str(member).encode() in body or b"\0" in body:
+            await conn.execute(delete(drafts).where(one))
 
 
 async def expire(conn: Connection, now: datetime) -> None:

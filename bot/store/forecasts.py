@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from datetime import time
 from typing import Any
 
-from sqlalchemy import bindparam, insert, select
+from sqlalchemy import bindparam, func, insert, select
 
 from bot.domain.schedule import local_moment
 from bot.domain.scores import Forecast, Outcome
@@ -31,6 +31,11 @@ async def add(conn: Connection, server: Server, entries: Iterable[tuple[int, For
     ]
     if rows:
         await conn.execute(insert(forecasts), rows)
+
+
+async def forecasters(conn: Connection, server: Server, number: int) -> int:
+    members = select(func.count(_c.member_id.distinct()))
+    return await conn.scalar(members.where(_c.statement_key == key_of(server, number))) or 0
 
 
 def _by_number(rows: Iterable[Sequence[Any]]) -> dict[int, list[Forecast]]:

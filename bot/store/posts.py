@@ -7,7 +7,7 @@ from typing import Any
 
 from sqlalchemy import Row, bindparam, delete, exists, func, insert, select, union_all, update
 
-from bot.domain.posts import DUE_KINDS, FeedName, Post, PostKind
+from bot.domain.posts import FeedName, Post, PostKind
 from bot.domain.servers import Server
 from bot.domain.statements import Statement
 from bot.store.database import Connection
@@ -68,8 +68,12 @@ async def owe(
     details: dict[str, Any] | None = None,
     expires_at: datetime | None = None,
     not_before: datetime | None = None,
+    sent_as: tuple[int, int] | None = None,
 ) -> None:
-    """Record a post. `about` gives the number and due date of each statement it concerns."""
+    """Record a post. `about` gives the number and due date of each statement it concerns.
+
+    `sent_as` is the channel and message of one that went out as a reply, and may need edits.
+    """
     row = {
         "server_id": server.id,
         "kind": kind,
@@ -79,6 +83,8 @@ async def owe(
         "expires_at": expires_at,
         "attempt_at": not_before or now,
     }
+    if sent_as:
+        row |= {"channel_id": sent_as[0], "message_id": sent_as[1], "attempt_at": None}
     post_id = await conn.scalar(insert(posts).returning(_c.id), row)
     if subjects := [
         {"post_id": post_id, "statement_key": key_of(server, number), "due": due}
@@ -125,8 +131,13 @@ async def drop(conn: Connection, dropped: Iterable[Post]) -> None:
 
 
 async def postpone_feed(conn: Connection, server: Server, feed: FeedName, until: datetime) -> None:
-    """One failure speaks for the feed's other posts, which need not each be tried."""
-    kinds = [kind for kind in PostKind if kind.feed is feed]
+    await postpone(conn, server, [kind for kind in PostKind if kind.feed is feed], until)
+
+
+async def postpone(
+    conn: Connection, server: Server, kinds: Collection[PostKind], until: datetime
+) -> None:
+    """One failure speaks for a feed's other posts, which need not each be tried."""
     waiting = (_c.server_id == server.id, _c.kind.in_(kinds), ~_c.leased, _c.attempt_at < until)
     await conn.execute(update(posts).where(*waiting, *_UNSENT).values(attempt_at=until))
 
@@ -145,15 +156,25 @@ def _stalled(server: Server, now: datetime) -> tuple[Any, ...]:
 
 
 async def redraw(conn: Connection, server: Server, number: int, now: datetime) -> None:
-    """Owe an edit to every notice that shows this statement."""
-    showing = select(post_subjects.c.post_id).where(
-        post_subjects.c.statement_key == key_of(server, number)
-    )
-    notices = (_c.id.in_(showing), _c.kind.in_(DUE_KINDS))
+    """Owe an edit to every post that shows this statement."""
+    await _redraw(conn, post_subjects.c.statement_key == key_of(server, number), now)
+
+
+async def redraw_speaker(conn: Connection, speaker_id: int, now: datetime) -> None:
+    await redraw_where(conn, statements.c.speaker_id == speaker_id, now)
+
+
+async def redraw_where(conn: Connection, condition: Any, now: datetime) -> None:
+    keys = select(statements.c.key).where(condition)
+    await _redraw(conn, post_subjects.c.statement_key.in_(keys), now)
+
+
+async def _redraw(conn: Connection, subject: Any, now: datetime) -> None:
+    showing = _c.id.in_(select(post_subjects.c.post_id).where(subject))
     # Taking the claim keeps an edit in flight from marking this newer change as shown.
     await conn.execute(
         update(posts)
-        .where(*notices, _c.message_id.is_not(None))
+        .where(showing, _c.message_id.is_not(None))
         .values(attempt_at=now, leased=False, claims=_c.claims + 1, failures=0)
     )
 
@@ -178,11 +199,11 @@ async def owed_count(conn: Connection, server: Server | None = None) -> int:
 
 
 async def prune(conn: Connection, now: datetime) -> None:
-    """Forget finished posts, except notices that may yet have a verdict to show."""
+    """Forget finished posts, except those that may yet have a verdict to show or take back."""
     unresolved = exists().where(
         post_subjects.c.post_id == _c.id,
         statements.c.key == post_subjects.c.statement_key,
-        statements.c.verdict.is_(None),
+        statements.c.verdict.is_(None) | _c.kind.in_([PostKind.NOTICE, PostKind.VERDICT]),
     )
     finished = (_c.attempt_at.is_(None), _c.owed_at < now - _KEPT_FOR)
     await conn.execute(delete(posts).where(*finished, ~unresolved))

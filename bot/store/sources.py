@@ -1,5 +1,6 @@
 """Sources: the talk, episode or article in which something was said."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date
@@ -25,6 +26,12 @@ _IS_PUBLIC = or_(
     _HAS_TRANSCRIPT,
     exists().where(statements.c.source_id == sources.c.id, statements.c.state == State.LISTED),
 )
+# Its spelling is a curator's, and no longer whatever the first submission had.
+_IS_ESTABLISHED = or_(
+    _HAS_TRANSCRIPT,
+    exists().where(statements.c.source_id == sources.c.id, statements.c.listed_at.is_not(None)),
+)
+_BY_ID = re.compile(r"<source ([0-9]{1,9})>")
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,6 +40,11 @@ class Source:
     title: str
     link: str | None
     published: date | None
+
+    @property
+    def reference(self) -> str:
+        """Filter text that finds this source whatever its title becomes."""
+        return f"<source {self.id}>"
 
 
 def _of(server: Server) -> Select[Any, Any, Any, Any]:
@@ -44,8 +56,11 @@ async def _fetch(conn: Connection, query: Select[Any, Any, Any, Any]) -> list[So
     return [Source(*row) for row in await conn.execute(query)]
 
 
-async def titled(conn: Connection, server: Server, title: str) -> Source | None:
-    query, key = _of(server).where(_IS_PUBLIC), name_key(title)
+async def titled(
+    conn: Connection, server: Server, title: str, *, withdrawn_too: bool = False
+) -> Source | None:
+    query = _of(server).where(_IS_ESTABLISHED if withdrawn_too else _IS_PUBLIC)
+    key = name_key(title)
     found = await _fetch(conn, query.where(sources.c.title_key == key))
     if not found and len(title) >= OPTION_LENGTH - 1:
         found = await _fetch(
@@ -54,9 +69,19 @@ async def titled(conn: Connection, server: Server, title: str) -> Source | None:
     return found[0] if len(found) == 1 else None
 
 
+async def get(conn: Connection, server: Server, source_id: int) -> Source | None:
+    found = await _fetch(conn, _of(server).where(sources.c.id == source_id, _IS_PUBLIC))
+    return found[0] if found else None
+
+
+def referenced(typed: str) -> int | None:
+    return int(match[1]) if (match := _BY_ID.fullmatch(typed)) else None
+
+
 async def matching(conn: Connection, server: Server, typed: str) -> list[Source]:
     """The source with this title; failing that, those whose title contains it."""
-    if exact := await titled(conn, server, typed):
+    source_id = referenced(typed)
+    if exact := await (get(conn, server, source_id) if source_id else titled(conn, server, typed)):
         return [exact]
     return await suggestions(conn, server, typed, limit=_FEW * 10)
 
@@ -104,10 +129,40 @@ async def describe(
         await conn.execute(update(sources).where(sources.c.id == source_id).values(given))
 
 
+async def retitle(conn: Connection, server: Server, source_id: int, title: str) -> None:
+    """Submissions that were never listed, and already cite the new title, join the source."""
+    key, c = name_key(title), statements.c
+    held = (sources.c.server_id == server.id, sources.c.title_key == key, sources.c.id != source_id)
+    if other := await conn.scalar(select(sources.c.id).where(*held)):
+        await conn.execute(
+            update(statements).where(c.source_id == other).values(source_id=source_id)
+        )
+        await conn.execute(delete(sources).where(sources.c.id == other))
+    mine = update(sources).where(sources.c.id == source_id)
+    await conn.execute(mine.values(title=title, title_key=key))
+    typed = (c.source_id == source_id, c.typed_source.is_not(None))
+    await conn.execute(update(statements).where(*typed).values(typed_source=None))
+
+
+async def respell_hidden(conn: Connection, server: Server, titles: Iterable[str]) -> None:
+    """A spelling that came with an unreviewed submission gives way to one being listed."""
+    wanted = {name_key(title): title for title in reversed(dict.fromkeys(titles))}
+    if not wanted:
+        return
+    hidden = _of(server).where(~_IS_ESTABLISHED)
+    if len(wanted) <= _FEW:
+        hidden = hidden.where(sources.c.title_key.in_(wanted))
+    for one in await _fetch(conn, hidden):
+        if (title := wanted.get(name_key(one.title), one.title)) != one.title:
+            await conn.execute(update(sources).where(sources.c.id == one.id).values(title=title))
+
+
 async def respell_if_hidden(conn: Connection, server: Server, title: str) -> None:
-    """A spelling that came with an unreviewed submission gives way to a curator's."""
-    same = (sources.c.server_id == server.id, sources.c.title_key == name_key(title))
-    await conn.execute(update(sources).where(*same, ~_IS_PUBLIC).values(title=title))
+    await respell_hidden(conn, server, [title])
+
+
+async def is_cited(conn: Connection, source_id: int) -> bool:
+    return bool(await conn.scalar(select(exists().where(statements.c.source_id == source_id))))
 
 
 async def drop_unused(conn: Connection, server: Server) -> None:

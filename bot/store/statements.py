@@ -8,7 +8,7 @@ from operator import attrgetter
 from typing import Any
 
 from pydantic_core import to_jsonable_python
-from sqlalchemy import bindparam, func, insert, select, update
+from sqlalchemy import Text, bindparam, func, insert, select, union_all, update
 
 from bot.domain.errors import NoSuchStatement
 from bot.domain.servers import Actor, Server
@@ -20,13 +20,13 @@ from bot.store.database import Connection
 from bot.store.tables import key_of, number_of, statements, within
 
 _FIELDS = [field.name for field in fields(Statement)]
-_PLAIN = [name for name in _FIELDS if name in statements.c and name != "speaker_id"]
+_PLAIN = [name for name in _FIELDS if name in statements.c and not name.endswith("_id")]
 _plain_values = attrgetter(*_PLAIN)
 _COLUMNS = {
     "number": statements.c.key,
-    "speaker": t.speakers.c.name,
+    "speaker": func.coalesce(statements.c.typed_speaker, t.speakers.c.name),
     "speaker_member": t.speakers.c.member_id,
-    "source": t.sources.c.title,
+    "source": func.coalesce(statements.c.typed_source, t.sources.c.title),
     "source_link": t.sources.c.link,
     "source_date": t.sources.c.published,
 }
@@ -35,7 +35,8 @@ WHOLE = select(
 ).select_from(statements.outerjoin(t.speakers).outerjoin(t.sources))
 _BY_KEYS = WHOLE.where(statements.c.key.in_(bindparam("keys", expanding=True)))
 # A history line says who acted and when, so it need not repeat these.
-_UNTRACKED = {"speaker_id", "source_link", "source_date", "listed_at", "vouched_by"}
+_UNTRACKED = {"speaker_id", "source_id", "source_link", "source_date", "listed_at", "vouched_by"}
+_UNTRACKED |= {"shown_whole"}
 _KEYS_AT_ONCE = 1000
 
 
@@ -62,6 +63,9 @@ def to_row(
     row["debate"] = statement.debate or 0
     row["speaker_id"] = speaker_ids.get((statement.speaker or "", statement.speaker_member))
     row["source_id"] = source_ids.get(statement.source or "")
+    unlisted = statement.listed_at is None and statement.state is not State.LISTED
+    row["typed_speaker"] = statement.speaker if unlisted and not statement.speaker_member else None
+    row["typed_source"] = statement.source if unlisted else None
     row["fingerprint"] = fingerprint(statement.quote)
     row["words"] = indexed_words(f"{statement.headline or ''} {statement.quote}")
     return row
@@ -71,6 +75,12 @@ async def references(
     conn: Connection, server: Server, batch: Sequence[Statement]
 ) -> tuple[dict[speakers.Person, int], dict[str, int]]:
     """The ids of the speakers and sources that these statements name, added if new."""
+    listed = [one for one in batch if one.listed_at or one.state is State.LISTED]
+    await speakers.respell_hidden(
+        conn, server, (one.speaker for one in listed if one.speaker and not one.speaker_member)
+    )
+    await sources.respell_hidden(conn, server, (one.source for one in listed if one.source))
+    batch = [*listed, *batch]  # The first spelling of a new name is the one that is kept.
     people = ((one.speaker, one.speaker_member) for one in batch if one.speaker)
     cited = ((one.source, one.source_link, one.source_date) for one in batch if one.source)
     return await speakers.ensure(conn, server, people), await sources.ensure(conn, server, cited)
@@ -83,6 +93,10 @@ async def by_keys(conn: Connection, keys: Sequence[int]) -> list[Statement]:
         rows = await conn.execute(_BY_KEYS, {"keys": keys[start : start + _KEYS_AT_ONCE]})
         found |= {row[0]: from_row(row) for row in rows}
     return [found[key] for key in keys if key in found]
+
+
+async def by_numbers(conn: Connection, server: Server, numbers: Iterable[int]) -> list[Statement]:
+    return await by_keys(conn, [key_of(server, number) for number in numbers])
 
 
 async def get(
@@ -104,10 +118,11 @@ async def of_speaker(conn: Connection, speaker_id: int) -> list[Statement]:
     return await where(conn, statements.c.speaker_id == speaker_id)
 
 
-async def of_source(conn: Connection, source_id: int) -> list[Statement]:
-    return await where(
-        conn, statements.c.source_id == source_id, statements.c.state != State.SHELVED
-    )
+async def of_source(
+    conn: Connection, source_id: int, *, shelved_too: bool = False
+) -> list[Statement]:
+    shown = [] if shelved_too else [statements.c.state != State.SHELVED]
+    return await where(conn, statements.c.source_id == source_id, *shown)
 
 
 async def from_starter(conn: Connection, server: Server) -> list[Statement]:
@@ -156,6 +171,11 @@ async def revise(
         change = Change(actor.now, actor.member, action, to_jsonable_python(before))
         await add_changes(conn, actor.server, [(old.number, change)])
     return saved
+
+
+async def mark_touched(conn: Connection, server: Server, number: int) -> None:
+    mine = statements.c.key == key_of(server, number)
+    await conn.execute(update(statements).where(mine, ~statements.c.touched).values(touched=True))
 
 
 async def add_changes(
@@ -226,17 +246,33 @@ async def submitted_since(
     return sorted(await conn.scalars(query))
 
 
+def _doubted(server: Server) -> Any:
+    c = statements.c
+    # The state is compared as an expression, so that the small index of doubts is the one used.
+    listed = c.state.cast(Text) + "" == State.LISTED.value
+    return select(c.key).where(c.server_id == server.id, c.doubt.is_not(None), listed)
+
+
+def _for_review(server: Server) -> Any:
+    """The keys of submissions, and of listed statements that failed a later check."""
+    c = statements.c
+    pending = select(c.key).where(c.server_id == server.id, c.state == State.PENDING)
+    return union_all(pending, _doubted(server)).subquery().c.key
+
+
 async def pending_count(conn: Connection, server: Server) -> int:
-    waiting = (statements.c.server_id == server.id, statements.c.state == State.PENDING)
-    return await conn.scalar(select(func.count()).where(*waiting)) or 0
+    """How many statements wait for a curator."""
+    return await conn.scalar(select(func.count(_for_review(server)))) or 0
+
+
+async def doubted_count(conn: Connection, server: Server) -> int:
+    return await conn.scalar(select(func.count()).select_from(_doubted(server).subquery())) or 0
 
 
 async def next_pending(conn: Connection, server: Server, after: int) -> Statement | None:
     """The next in the review queue, wrapping round to its start."""
+    waiting = _for_review(server)
     key = await conn.scalar(
-        select(statements.c.key)
-        .where(statements.c.server_id == server.id, statements.c.state == State.PENDING)
-        .order_by(statements.c.key <= key_of(server, after), statements.c.key)
-        .limit(1)
+        select(waiting).order_by(waiting <= key_of(server, after), waiting).limit(1)
     )
     return (await by_keys(conn, [key]))[0] if key else None

@@ -1,6 +1,6 @@
 """The schema. Every table works on both SQLite and PostgreSQL."""
 
-from datetime import UTC, datetime
+from datetime import UTC, date, datetime
 from enum import StrEnum
 from typing import Any
 
@@ -24,10 +24,12 @@ from sqlalchemy import (
     Time,
     TypeDecorator,
     UniqueConstraint,
+    false,
+    text,
 )
 
 from bot.domain.servers import Server
-from bot.domain.statements import Basis, Kind, State, Verdict
+from bot.domain.statements import FIELDS
 
 
 class UtcDateTime(TypeDecorator[datetime]):
@@ -66,6 +68,25 @@ def _statement_key(**options: Any) -> Column[int]:
     return Column(
         "statement_key", ForeignKey("statements.key", ondelete="CASCADE"), nullable=False, **options
     )
+
+
+def _flag(name: str) -> Column[bool]:
+    return Column(name, Boolean, nullable=False, server_default=false())
+
+
+def _plain_fields(*apart: str) -> list[Column[Any]]:
+    """A column for each field of a statement, by its declared type."""
+    types: dict[type, Any] = {str: Text, int: Integer, bool: Boolean, date: Date}
+    types[datetime] = UtcDateTime
+    return [
+        Column(
+            name,
+            BigInteger if one.about.member else types.get(one.type) or _choice(one.type),
+            nullable=one.optional,
+        )
+        for name, one in FIELDS.items()
+        if name not in apart
+    ]
 
 
 # On SQLite only INTEGER makes a primary key the rowid.
@@ -111,6 +132,10 @@ speakers = Table(
     Column("member_id", BigInteger),
     # A merged spelling stays, so that posted buttons and later submissions follow the merge.
     Column("merged_into", ForeignKey("speakers.id", ondelete="CASCADE"), index=True),
+    # The speaker it was merged with, if that one has since been merged onwards.
+    Column("merged_via", Integer),
+    # The import that brought the merge.
+    Column("batch_id", Integer),
     UniqueConstraint("server_id", "member_id"),
     Index(None, "server_id", "name_key"),
     sqlite_autoincrement=True,
@@ -139,6 +164,10 @@ transcripts = Table(
     Column("seconds", Integer),
     Column("word_count", Integer, nullable=False),
     Column("segments", LargeBinary, nullable=False),
+    # False from a change to its words or names until its statements have been checked again.
+    _flag("checked"),
+    # The import that brought it, until a curator works on it.
+    Column("batch_id", Integer),
 )
 
 batches = Table(
@@ -151,11 +180,16 @@ batches = Table(
     Column("member_id", BigInteger),
     Column("created_at", UtcDateTime, nullable=False),
     Column("undone", Boolean, nullable=False, default=False),
+    # The numbers of the starter statements to which it gave a history.
+    Column("restored", JSON),
+    # The first number that was still free after it.
+    Column("next_number", Integer),
     UniqueConstraint("server_id", "number"),
     sqlite_autoincrement=True,
 )
 
 _LEDGER = ("server_id", "state", "in_ledger")
+_DOUBTED = text("doubt IS NOT NULL")
 _STATUS = ("kind", "verdict", "due")
 
 statements = Table(
@@ -163,36 +197,23 @@ statements = Table(
     metadata,
     Column("key", _RowId, primary_key=True, autoincrement=False),
     _server_id(),
-    Column("state", _choice(State), nullable=False),
-    Column("on_wall", Boolean, nullable=False),
-    Column("in_ledger", Boolean, nullable=False),
-    Column("kind", _choice(Kind)),
+    *_plain_fields(
+        *("number", "certainty", "debate", "created_at", "speaker", "speaker_member"),
+        *("speaker_id", "source", "source_id", "source_link", "source_date"),
+    ),
     # 0 is unrated. Unlike NULL, it sorts the same way on both databases.
     Column("certainty", SmallInteger, nullable=False),
     Column("debate", SmallInteger, nullable=False),
-    Column("due", Date),
-    Column("verdict", _choice(Verdict)),
+    Column("created_at", UtcDateTime, nullable=False),
     Column("speaker_id", ForeignKey("speakers.id")),
     Column("source_id", ForeignKey("sources.id")),
+    # Until it is first listed a statement keeps its own spellings, and lends them to no other.
+    Column("typed_speaker", Text),
+    Column("typed_source", Text),
     Column("batch_id", ForeignKey("batches.id"), index=True),
+    # Someone has worked on it since it was imported, so an undo keeps it.
+    _flag("touched"),
     Column("fingerprint", BigInteger, nullable=False),
-    Column("starter_key", Integer),
-    Column("model_labelled", Boolean, nullable=False),
-    Column("quotation_basis", _choice(Basis)),
-    Column("attribution_basis", _choice(Basis)),
-    Column("vouched_by", BigInteger),
-    Column("submitted_by", BigInteger),
-    Column("resolved_by", BigInteger),
-    Column("created_at", UtcDateTime, nullable=False),
-    Column("listed_at", UtcDateTime),
-    Column("resolved_at", UtcDateTime),
-    Column("said", Date),
-    Column("at_seconds", Integer),
-    Column("link", Text),
-    Column("headline", Text),
-    Column("quote", Text, nullable=False),
-    Column("note", Text),
-    Column("evidence", Text),
     # What search matches. The migrations build each database's own index over it.
     Column("words", Text, nullable=False),
     # Each sort has an index that also covers the filters, so a page never reads unshown rows.
@@ -206,6 +227,7 @@ statements = Table(
     Index("ix_by_source", "source_id", "state", "in_ledger", "key"),
     Index("ix_repeats", "server_id", "fingerprint"),
     Index("ix_by_submitter", "server_id", "submitted_by", "created_at"),
+    Index("ix_doubted", "server_id", "key", sqlite_where=_DOUBTED, postgresql_where=_DOUBTED),
 )
 
 changes = Table(
@@ -235,6 +257,19 @@ opt_outs = Table(
     metadata,
     _server_id(primary_key=True),
     Column("member_id", BigInteger, primary_key=True),
+    # Digests of the names that they went by, which outlast `forget`.
+    Column("names", JSON),
+)
+
+# Members who asked to be forgotten, by a digest of their id, so that no import brings them back.
+forgotten = Table(
+    "forgotten",
+    metadata,
+    _server_id(primary_key=True),
+    Column("digest", Text, primary_key=True),
+    Column("at", UtcDateTime, nullable=False),
+    # How many statements they had added in the hour before, which still count against the limit.
+    Column("submissions", Integer, nullable=False),
 )
 
 # Filters too long for a button.

@@ -6,13 +6,15 @@ import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from sqlalchemy import delete, insert, select, update
+from sqlalchemy import delete, exists, insert, select, update
 
 from bot.domain.servers import Server
+from bot.domain.statements import Basis
+from bot.domain.text import clean
 from bot.domain.transcripts import Segment
 from bot.store.database import Connection
 from bot.store.sources import Source
-from bot.store.tables import sources, transcripts
+from bot.store.tables import key_of, servers, sources, statements, transcripts
 
 _c = transcripts.c
 
@@ -48,13 +50,24 @@ def pack(segments: Sequence[Segment], names: dict[str, str]) -> tuple[Summary, b
 
 
 def unpack(packed: bytes) -> list[Segment]:
-    return [Segment(*segment) for segment in json.loads(zlib.decompress(packed))]
+    segments = json.loads(zlib.decompress(packed))
+    # Earlier imports could store text that cannot be written out again.
+    return [Segment(label, start, clean(text)) for label, start, text in segments]
 
 
-async def save(conn: Connection, source_id: int, summary: Summary, packed: bytes) -> None:
+async def save(
+    conn: Connection,
+    source_id: int,
+    summary: Summary,
+    packed: bytes,
+    batch_id: int | None = None,
+    *,
+    checked: bool = False,
+) -> None:
     await remove(conn, source_id)
     row = {name: getattr(summary, name) for name in Summary.__slots__}
-    await conn.execute(insert(transcripts), {"source_id": source_id, "segments": packed, **row})
+    row |= {"source_id": source_id, "segments": packed, "batch_id": batch_id, "checked": checked}
+    await conn.execute(insert(transcripts), row)
 
 
 async def entries(conn: Connection, server: Server, source_id: int | None = None) -> list[Entry]:
@@ -80,6 +93,14 @@ async def entries(conn: Connection, server: Server, source_id: int | None = None
     return [Entry(Source(*row[:4]), Summary(*row[4:])) for row in await conn.execute(query)]
 
 
+async def confirming(conn: Connection, server: Server, speaker_id: int) -> list[Entry]:
+    """The transcripts that bear out a statement as this speaker's."""
+    c = statements.c
+    matched = (c.speaker_id == speaker_id, c.attribution_basis == Basis.TRANSCRIPT)
+    cited = set(await conn.scalars(select(c.source_id).where(*matched).distinct()))
+    return [one for one in await entries(conn, server) if one.source.id in cited] if cited else []
+
+
 async def packed(conn: Connection, entry: Entry) -> bytes | None:
     """None if the transcript has been removed or replaced since the entry was read."""
     same = (_c.source_id == entry.source.id, _c.digest == entry.summary.digest)
@@ -88,8 +109,47 @@ async def packed(conn: Connection, entry: Entry) -> bytes | None:
 
 
 async def set_names(conn: Connection, source_id: int, names: dict[str, str]) -> None:
-    await conn.execute(update(transcripts).where(_c.source_id == source_id).values(names=names))
+    mine = update(transcripts).where(_c.source_id == source_id)
+    await conn.execute(mine.values(names=names, checked=False, batch_id=None))
+
+
+async def mark_checked(conn: Connection, source_id: int) -> None:
+    await conn.execute(update(transcripts).where(_c.source_id == source_id).values(checked=True))
+
+
+async def mark_unchecked(conn: Connection, speaker_id: int) -> None:
+    """Owe a check to each transcript that this speaker is quoted from."""
+    cited = select(statements.c.source_id).where(statements.c.speaker_id == speaker_id)
+    await conn.execute(update(transcripts).where(_c.source_id.in_(cited)).values(checked=False))
+
+
+async def unchecked(conn: Connection, server: Server | None = None) -> list[tuple[Server, int]]:
+    """The transcripts that are owed a check, as their server and source id."""
+    query = select(servers, sources.c.id).select_from(servers.join(sources).join(transcripts))
+    query = query.where(~_c.checked, *([servers.c.id == server.id] if server else []))
+    return [(Server(*row[:-1]), row[-1]) for row in await conn.execute(query)]
+
+
+async def left_by(conn: Connection, server: Server, batch_id: int, next_number: int) -> list[int]:
+    """The sources whose transcript an import brought, and that nobody has quoted from since."""
+    c = statements.c
+    quoted = exists().where(c.source_id == _c.source_id, c.key >= key_of(server, next_number))
+    return list(await conn.scalars(select(_c.source_id).where(_c.batch_id == batch_id, ~quoted)))
+
+
+async def withdraw(conn: Connection, source_id: int) -> None:
+    """Remove a transcript, and with it the objections that it raised."""
+    await remove(conn, source_id)
+    doubted = (statements.c.source_id == source_id, statements.c.doubt.is_not(None))
+    await conn.execute(update(statements).where(*doubted).values(doubt=None))
 
 
 async def remove(conn: Connection, source_id: int) -> None:
     await conn.execute(delete(transcripts).where(_c.source_id == source_id))
+
+
+async def forget_positions(conn: Connection, source_id: int) -> None:
+    """Drop the positions that a transcript gave, as another is about to take its place."""
+    c = statements.c
+    matched = (c.source_id == source_id, c.quotation_basis == Basis.TRANSCRIPT)
+    await conn.execute(update(statements).where(*matched).values(at_seconds=None))

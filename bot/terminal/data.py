@@ -14,6 +14,7 @@ from bot.domain.servers import Actor, Rank, Server
 from bot.domain.text import counted
 from bot.formats.entries import LARGEST_FILE
 from bot.formats.export import ExportFormat
+from bot.formats.upload import is_own_export
 from bot.settings import Settings
 from bot.store import servers
 from bot.store.backup import copy_sqlite, move_to_postgres
@@ -47,14 +48,14 @@ async def _find(db: Database, guild_id: int) -> Server | None:
 
 async def import_file(settings: Settings, arguments: Namespace) -> None:
     data, now, private_too = (
-        files.read(arguments.file, LARGEST_FILE),
+        files.read(arguments.file, LARGEST_FILE, is_own_export),
         utc_now(),
         arguments.include_private,
     )
     async with _database(settings.database_url) as db, reported(_show_progress) as progress:
         server = await _find(db, arguments.server)
         reading = await importing.read(
-            data, server.date_at(now) if server else now.date(), progress
+            data, server.date_at(now) if server else now.date(), progress, any_export=True
         )
         if arguments.dry_run:
             report = await importing.preview(db, server, reading, private_too=private_too)

@@ -1,35 +1,39 @@
 """The draft card and its forms."""
 
-from collections.abc import Sequence
-from enum import StrEnum
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import discord
 from discord import ButtonStyle, ui
 
 from bot.actions.drafting import Draft, Mode
-from bot.domain.dates import spell
-from bot.domain.statements import CERTAINTY_SCALE, DEBATE_SCALE, LIMITS, Kind
+from bot.actions.examining import Ruling
+from bot.domain.dates import spell, spell_position
+from bot.domain.fields import Sheet as Sheet
+from bot.domain.revising import same_name
+from bot.domain.statements import (
+    CERTAINTY_SCALE,
+    DEBATE_SCALE,
+    FIELDS,
+    LIMITS,
+    Kind,
+    State,
+    Statement,
+)
 from bot.ui import parts
-from bot.ui.findings import finding_lines
+from bot.ui.findings import finding_lines, lead_label, lead_lines
 from bot.ui.parts import Card, Form, Press, button, custom_id, field, row
-from bot.ui.statements import added, citation, place, small, speaker
-from bot.ui.text import MESSAGE_LIMIT, clip, lines, quoted, width
+from bot.ui.statements import added, place, small, speaker
+from bot.ui.text import MESSAGE_LIMIT, clip, dotted, lines, link, quoted, width
 
 NONE = "none"
+CAPTURE_FIELDS = ("quote", "headline", "due", "note")
 _KIND_HINTS = {
     Kind.OPINION: "A view; never resolved",
     Kind.WHAT_IF: "A hypothetical; never resolved",
     Kind.ASSERTION: "A claim of fact; supported or contradicted",
     Kind.PREDICTION: "A claim about the future; holds up or not",
 }
-
-
-class Sheet(StrEnum):
-    """The card's two forms. A form holds five fields."""
-
-    WORDS = "words"
-    SOURCE = "source"
 
 
 def _menu(
@@ -51,35 +55,72 @@ def _rating_menu(
 
 
 def _save_label(draft: Draft) -> str:
-    failed = draft.finding is not None and draft.finding.contradicts
-    return {
-        Mode.CAPTURE: "Save to the Ledger" if draft.statement.in_ledger else "Save to the wall",
-        Mode.REVIEW: "Approve anyway, and vouch" if failed else "Approve",
-        Mode.EDIT: "Save changes",
-        Mode.OVERRIDE: "List anyway, and vouch" if failed else "List it",
+    place = "the Ledger" if draft.statement.in_ledger else "the wall"
+    plain, verb = {
+        Mode.CAPTURE: (f"Save to {place}", "Save"),
+        Mode.REVIEW: ("Keep", "Keep") if _is_listed(draft) else ("Approve", "Approve"),
+        Mode.EDIT: ("Save changes", "Save"),
+        Mode.OVERRIDE: ("List it", "List"),
+        Mode.RESTORE: ("Restore", "Restore"),
     }[draft.mode]
+    if not draft.concerns:
+        return plain
+    return f"{verb} anyway, and vouch" if _is_contradicted(draft) else f"{verb} anyway"
+
+
+def _is_listed(draft: Draft) -> bool:
+    return draft.original.state is State.LISTED
+
+
+def _is_contradicted(draft: Draft) -> bool:
+    return Ruling(draft.statement, draft.finding, draft.lead).reason in draft.concerns
 
 
 def _title(draft: Draft, waiting: int | None) -> str:
     number = draft.statement.number
     return {
         Mode.CAPTURE: "Save this quote",
-        Mode.REVIEW: f"Review #{number}" + (f" · {waiting:,} waiting" if waiting else ""),
+        Mode.REVIEW: dotted(
+            f"Review #{number}",
+            "listed, but failed a later check" if _is_listed(draft) else None,
+            f"{waiting:,} waiting" if waiting else None,
+        ),
+        Mode.RESTORE: f"#{number} is not restored yet",
         Mode.EDIT: f"Edit #{number}",
         Mode.OVERRIDE: "Not listed yet: check the finding",
     }[draft.mode]
 
 
-def _warning(draft: Draft) -> str | None:
+def _warnings(draft: Draft) -> Iterator[str]:
     new, old = draft.statement, draft.original
     if draft.from_private_channel:
-        return "🔒 Not everyone can read the channel that this message is in."
-    if width(new.quote) > LIMITS["quote"] and draft.mode is Mode.CAPTURE:
-        return f"✂️ A quote holds {LIMITS['quote']:,} characters. Trim it with **Edit words**."
-    reset = (new.quote, new.speaker) != (old.quote, old.speaker) and draft.mode is not Mode.CAPTURE
-    if reset and not (draft.finding and draft.finding.passed):
-        return "-# New words or a new speaker reset that check. Saving vouches for them."
-    return None
+        yield "🔒 Not everyone can read the channel that this message is in."
+    if draft.mode is Mode.CAPTURE and len(new.quote) > LIMITS["quote"]:
+        yield f"✂️ A quote holds {LIMITS['quote']:,} characters. Trim it with **Edit words**."
+    # A transcript's objection is shown in full below.
+    shown_below = Ruling(new, draft.finding, draft.lead).reason
+    yield from (f"⚠️ {clip(one, 350)}" for one in draft.concerns if one != shown_below)
+    if not old.number:
+        return
+    if old.due and not new.due and not draft.concerns:
+        yield f"-# Saving removes the due date, {spell(old.due)}."
+    for before, after in ((old.speaker, new.speaker), (old.source, new.source)):
+        if before != after and same_name(before, after) and old.listed_at:
+            yield f"-# Saving spells it {clip(after or '', 80)} on every statement."
+    unchecked = not new.quotation_basis or (new.speaker and not new.attribution_basis)
+    if new.claim != old.claim and unchecked and _is_listed(draft):
+        yield "-# This resets a check. Saving vouches for it."
+
+
+def _origin(statement: Statement) -> str | None:
+    """All of the source that saving will publish."""
+    url, at = statement.link or statement.source_link, statement.at_seconds
+    day = statement.said or statement.source_date
+    return small(
+        statement.source and clip(statement.source, 410),
+        f"{'said' if statement.said else 'published'} {spell(day)}" if day else None,
+        link(url, at) if url else None if at is None else f"at {spell_position(at)}",
+    )
 
 
 def draft_card(draft: Draft, *, lead: str | None = None, waiting: int | None = None) -> Card:
@@ -91,26 +132,35 @@ def draft_card(draft: Draft, *, lead: str | None = None, waiting: int | None = N
     )
     details = lines(
         f"— {speaker(statement, 100)}",
-        statement.note and small(f"Note: {clip(statement.note, 200)}"),
+        statement.note and small(f"Note: {clip(statement.note, 520)}"),
+        _origin(statement),
         small(
             f"Goes {place(statement)}",
             f"due {spell(statement.due)}" if statement.due else None,
-            citation(statement, brief=True),
             added(statement),
         ),
-        _warning(draft),
+        *_warnings(draft),
     )
     finding = finding_lines(draft.finding, 600) if draft.finding else ""
-    room = MESSAGE_LIMIT - width(top + details + finding) - 100
+    finding = lead_lines(draft.lead, 500) if draft.lead else finding
+    room = max(MESSAGE_LIMIT - width(top + details + finding) - 100, 50)
     whole = "\n".join(quoted(statement.quote))
     if width(whole) > room:
         whole = f"> {clip(statement.quote, room)}\n-# **Edit words** shows all of it."
     kinds = [(str(kind), f"Kind: {kind}", hint) for kind, hint in _KIND_HINTS.items()]
     wall = "Keep off the wall" if statement.on_wall else "Put on the wall too"
     reviewing = draft.mode is Mode.REVIEW
+    cite = (
+        button(lead_label(draft.lead), Press.DRAFT_CITE, token, style=ButtonStyle.primary)
+        if draft.lead and draft.lead.is_worth_citing
+        else None
+    )
+    style = ButtonStyle.secondary if draft.concerns else ButtonStyle.success
+    reject = "Withdraw" if _is_listed(draft) else "Reject"
     return Card(
         lines(top, whole, details),
         finding,
+        row(cite),
         _menu(draft, "kind", [(NONE, "Kind: none", "A plain quote for the wall"), *kinds]),
         _rating_menu(draft, "certainty", "Certainty", CERTAINTY_SCALE),
         _rating_menu(draft, "debate", "Debate potential", DEBATE_SCALE),
@@ -122,39 +172,33 @@ def draft_card(draft: Draft, *, lead: str | None = None, waiting: int | None = N
             button(wall, Press.DRAFT_WALL, token) if statement.in_ledger else None,
         ),
         row(
-            button(_save_label(draft), Press.DRAFT_SAVE, token, style=ButtonStyle.success),
-            button("Reject", Press.REJECT, token, style=ButtonStyle.danger) if reviewing else None,
+            button(_save_label(draft), Press.DRAFT_SAVE, token, style=style),
+            button(reject, Press.REJECT, token, style=ButtonStyle.danger) if reviewing else None,
             button("Skip", Press.SKIP, token)
             if reviewing
             else button("Cancel", Press.CANCEL, token),
         ),
-        colour=parts.RED if draft.finding and draft.finding.contradicts else parts.GOLD,
+        colour=parts.RED if draft.concerns else parts.GOLD,
     )
 
 
 def draft_form(draft: Draft, sheet: Sheet) -> Form:
-    statement = draft.statement
-
-    def box(name: str, title: str, hint: str | None = None, **options: bool) -> ui.Label[Any]:
-        value = draft.typed.get(name, str(getattr(statement, name) or ""))
-        return field(name, title, value, limit=LIMITS.get(name, 40), hint=hint, **options)
-
     capturing = draft.mode is Mode.CAPTURE
-    if sheet is Sheet.SOURCE:
-        boxes = [
-            box("source", "Source title"),
-            box("link", "Link"),
-            box("said", "Date said", "Such as 1 March 2026"),
-        ]
-    else:
-        trim = "Delete what you don't want. Put … where you cut from the middle."
-        boxes = [
-            box("quote", "Words", trim if capturing else None, required=True, long=True),
-            *([] if capturing else [box("speaker", "Speaker")]),
-            box("headline", "Headline", "The claim in one line. It puts the quote in the Ledger."),
-            box("due", "Due date", "For a prediction: 1 March 2027, in 6 months, Q2 2027"),
-            box("note", "Note", "Context to show beside the quote", long=True),
-        ]
+    trim = "Delete what you don't want. Put … where you cut from the middle."
+    boxes = [
+        field(
+            name,
+            about.title or name,
+            draft.typed.get(name, str(getattr(draft.statement, name) or "")),
+            limit=about.limit or 40,
+            hint=trim if capturing and name == "quote" else about.hint,
+            required=name == "quote",
+            long=about.multiline,
+        )
+        for name, about in ((name, one.about) for name, one in FIELDS.items())
+        if about.sheet is sheet
+        and (name in CAPTURE_FIELDS or not capturing or sheet is Sheet.SOURCE)
+    ]
     return Form(f"Edit {sheet}", custom_id(Press.DRAFT_FORM, draft.token), boxes)
 
 

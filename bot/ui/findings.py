@@ -2,7 +2,10 @@
 
 from collections.abc import Sequence
 
+from discord import ButtonStyle
+
 from bot.actions.checking import Result
+from bot.actions.examining import Lead
 from bot.actions.sourcing import UNLABELLED, Audit
 from bot.checks.finding import Attribution, Finding, Quotation
 from bot.checks.labels import names_nobody
@@ -31,6 +34,9 @@ def _attribution(finding: Finding) -> str | None:
         return f"✅ **Attribution:** confirmed, {who}"
     if finding.attribution is Attribution.OTHER_SPEAKER:
         return f"❌ **Attribution:** other speaker, said by {who}"
+    if finding.is_another_voice:
+        named = clip(finding.named or "", 100)
+        return f"❌ **Attribution:** said by {who}, and {named} is a different voice"
     if finding.attribution is Attribution.UNLABELLED:
         vouching = ", so a curator has to vouch for the speaker" if finding.named else ""
         return f"❔ **Attribution:** unlabelled{f' ({who})' if who else ''}{vouching}"
@@ -64,6 +70,22 @@ def finding_lines(finding: Finding, room: int) -> str:
         _attribution(finding),
         _passage(finding, room),
     )
+
+
+def lead_lines(lead: Lead, room: int) -> str:
+    title, finding = f"**{clip(lead.source.title, 200)}**", lead.finding
+    if not finding:
+        return f"🔎 Did you mean the source {title}?"
+    if finding.quotation is Quotation.NOT_FOUND:
+        return f"🔎 The source may be {title}, but its transcript does not have these words."
+    at = "" if finding.at_seconds is None else f" at {spell_position(finding.at_seconds)}"
+    found = "Found in" if finding.quotation is Quotation.VERBATIM else "Nearly the same is in"
+    return lines(f"🔎 {found} {title}{at}", finding_lines(finding, room))
+
+
+def lead_label(lead: Lead) -> str:
+    wrong_speaker = lead.finding and lead.finding.contradicts
+    return "Use that source and speaker" if wrong_speaker else "Use that source"
 
 
 def check_card(result: Result, *, one_source: bool) -> Card:
@@ -102,6 +124,7 @@ def audit_card(lead: str, audit: Audit) -> Card:
     summary = audit.entry.summary
     unnamed = any(names_nobody(summary.names.get(one, one)) for one in summary.labels)
     failures = [(one, finding) for one, finding in audit.findings if finding.contradicts]
+    doubted = any(one.doubt for one, _ in failures)
     passed = sum(finding.passed for _, finding in audit.findings)
     unattributed = len(audit.findings) - passed - len(failures)
     counts = dotted(
@@ -113,14 +136,15 @@ def audit_card(lead: str, audit: Audit) -> Card:
         f"**Checked {counted(len(audit.findings), 'statement')} from this source:** {counts}",
         *(f"- #{one.number}: {_failure(finding)}" for one, finding in failures[:_FAILURES]),
         f"- and {len(failures) - _FAILURES:,} more" if len(failures) > _FAILURES else None,
-        "-# Nothing was withdrawn. `/curate edit` shows a statement's finding."
-        if failures
+        "-# Nothing was withdrawn. Their cards say so until a curator decides."
+        if doubted
         else None,
     )
     return Card(
         lines(lead, _summary(audit.entry)),
         "Some speech names nobody. Say who it is with `/source label`." if unnamed else None,
         report if audit.findings else None,
+        row(button("Review", Press.REVIEW, style=ButtonStyle.primary)) if doubted else None,
         colour=parts.GREEN,
     )
 

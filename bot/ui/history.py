@@ -1,37 +1,37 @@
 """A statement's history: who changed it, when, and what stood before."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
-from bot.domain.statements import Change
+from bot.actions.saving import RECHECKED
+from bot.domain.statements import FIELDS, Change, Statement, Verdict
 from bot.ui import parts
 from bot.ui.parts import Card, Press, button, row
+from bot.ui.statements import verdict_words
 from bot.ui.text import escape, member, moment, paginate, quoted
 
-_NAMES = {
-    "quote": "Words",
-    "speaker": "Speaker",
-    "headline": "Headline",
-    "kind": "Kind",
-    "certainty": "Certainty",
-    "debate": "Debate potential",
-    "due": "Due date",
-    "source": "Source",
-    "link": "Link",
-    "said": "Date said",
-    "at_seconds": "Position in seconds",
-    "note": "Note",
-    "on_wall": "On the wall",
-    "in_ledger": "In the ledger",
-    "state": "State",
-    "quotation_basis": "Quotation check",
-    "attribution_basis": "Attribution check",
-    "verdict": "Verdict",
-    "evidence": "Evidence",
-}
+_NAMES = {name: one.about.title for name, one in FIELDS.items() if one.about.title}
 
 
-def history_card(number: int, changes: Sequence[Change], page: int) -> Card:
-    pages = paginate(block for change in reversed(changes) for block in _blocks(change))
+def history_card(
+    number: int,
+    changes: Sequence[Change],
+    page: int,
+    statement: Statement | None = None,
+    verdicts: Mapping[int, Verdict] | None = None,
+) -> Card:
+    """`verdicts` has the one that each resolving line gave, by position."""
+    blocks = [
+        block
+        for position, change in reversed(list(enumerate(changes)))
+        for block in _blocks(change, (verdicts or {}).get(position))
+    ]
+    if statement and statement.created_at:
+        who = member(statement.submitted_by)
+        added = (
+            "came with the starter collection" if statement.starter_key else f"{who} **added** it"
+        )
+        blocks.append(f"{moment(statement.created_at)} · {added}")
+    pages = paginate(blocks)
     page = min(page, len(pages) - 1)
     return Card(
         f"### History of #{number}",
@@ -44,9 +44,11 @@ def history_card(number: int, changes: Sequence[Change], page: int) -> Card:
     )
 
 
-def _blocks(change: Change) -> Iterator[str]:
+def _blocks(change: Change, verdict: Verdict | None) -> Iterator[str]:
     verb = escape(change.action).replace("edited in review", "edited, in review,")
-    yield f"{moment(change.at)} · {member(change.by)} **{verb}** it"
+    who = "the bot" if change.action == RECHECKED else member(change.by)
+    given = f": {verdict_words(verdict)}" if verdict else ""
+    yield f"{moment(change.at)} · {who} **{verb}** it{given}"
     for name, title in _NAMES.items():
         if name not in change.before:
             continue

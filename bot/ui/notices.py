@@ -124,9 +124,16 @@ def _digest_line(statement: Statement, due: date | None) -> str:
     )
 
 
-def review_call_card(waiting: int) -> Card:
+def review_call_card(waiting: int, doubted: int = 0) -> Card:
+    """`doubted` is how many of those waiting are listed already."""
+    submissions = waiting - doubted
     return Card(
-        f"📥 {counted(waiting, 'submission')} waiting for a curator.",
+        lines(
+            f"📥 {counted(submissions, 'submission')} waiting for a curator."
+            if submissions
+            else None,
+            f"⚠️ {counted(doubted, 'listed statement')} failed a later check." if doubted else None,
+        ),
         row(button("Review", Press.REVIEW, style=ButtonStyle.primary)),
         colour=parts.GREY,
     )

@@ -63,7 +63,13 @@ def statement_rows(shown: Sequence[Statement]) -> list[ui.ActionRow[Any] | None]
     return [row(*cards, *people)] if len(cards) + len(people) <= 5 else [row(*cards), row(*people)]
 
 
-def page_card(page: Page, today: date, forecasts: Mapping[int, Sequence[Forecast]]) -> Card:
+def page_card(
+    page: Page,
+    today: date,
+    forecasts: Mapping[int, Sequence[Forecast]],
+    *,
+    all_resolved: bool = False,
+) -> Card:
     wanted, ref = page.filter, reference(page.filter)
     order = {Sort.NEWEST: "newest", Sort.OLDEST: "oldest"}.get(
         wanted.sort, wanted.sort.replace("-", " ")
@@ -99,7 +105,11 @@ def page_card(page: Page, today: date, forecasts: Mapping[int, Sequence[Forecast
         if last > (1 if slot in (0, 3) else 0)
     ]
     question = f"Why aren't all {page.total:,} resolved?" if page.total > 1 else "Is it resolved?"
-    why = button(question, Press.WHY, ref) if wanted.place is Place.LEDGER else None
+    why = (
+        button(question, Press.WHY, ref)
+        if wanted.place is Place.LEDGER and not all_resolved
+        else None
+    )
     return Card(
         lines(
             dotted(f"**{_TITLES[wanted.place]}**", counted(page.total, _NOUNS[wanted.place])),
@@ -146,7 +156,8 @@ def empty_card(page: Page, totals_without: Mapping[str, int]) -> Card:
     )
 
 
-def why_card(statuses: Counter[Status]) -> Card:
+def why_card(statuses: Counter[Status], kindless: int = 0) -> Card:
+    awaiting = statuses[Status.DUE] + statuses[Status.UNASSESSED] - kindless
     resolved = {
         verdict: statuses[Status(verdict)] for verdict in Verdict if statuses[Status(verdict)]
     }
@@ -159,8 +170,8 @@ def why_card(statuses: Counter[Status]) -> Card:
             "A statement gets a verdict only when the public record can settle it.",
             f"- **{statuses[Status.NOT_CHECKABLE]:,}** never can be: opinions and what-ifs",
             f"- **{statuses[Status.OPEN]:,}** waiting for their date",
-            f"- **{statuses[Status.DUE] + statuses[Status.UNASSESSED]:,}** awaiting a curator's "
-            "verdict",
+            f"- **{awaiting:,}** awaiting a curator's verdict",
+            f"- **{kindless:,}** with no kind yet, which a verdict needs" if kindless else None,
             outcomes and f"- **{sum(resolved.values()):,}** resolved: {outcomes}",
         ),
         colour=parts.GREY,

@@ -57,6 +57,9 @@ class Press(StrEnum):
     ERASE = "erase"
     IMPORT = "import"
     IMPORT_PRIVATE = "import-private"
+    CITE = "cite"
+    DRAFT_CITE = "draft-cite"
+    CONFIRM = "confirm"
 
 
 def custom_id(press: Press, *arguments: object) -> str:
@@ -157,9 +160,10 @@ def plain(text: str, colour: int | None = None) -> Card:
     return Card(escape(text[:1500]), colour=colour)
 
 
-def confirmation(text: str, yes: str, press: Press, *arguments: object) -> Card:
+def confirmation(text: str, yes: str, press: Press, *arguments: object, token: str = "-") -> Card:
+    """`token` names the stored work that Cancel discards."""
     buttons = row(
         button(yes, press, *arguments, style=ButtonStyle.danger),
-        button("Cancel", Press.CANCEL, "-"),
+        button("Cancel", Press.CANCEL, token),
     )
     return Card(text, buttons, colour=RED)

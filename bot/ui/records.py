@@ -7,7 +7,7 @@ from datetime import date
 from bot.domain.dates import spell_short
 from bot.domain.filters import Place
 from bot.domain.scores import Outcome, Standing, points, standing_odds
-from bot.domain.statements import CERTAINTY_SCALE, Statement, Status, Verdict
+from bot.domain.statements import CERTAINTY_SCALE, State, Statement, Status, Verdict
 from bot.domain.text import counted
 from bot.store.records import Record
 from bot.store.speakers import Speaker
@@ -121,6 +121,20 @@ def verdict_card(
         ),
         row(speaker_button(statement), open_button(statement)),
         colour=STATUS_COLOURS[Status(verdict)],
+    )
+
+
+def former_verdict_card(statement: Statement | None) -> Card:
+    if not statement:
+        return Card("This statement was deleted.", colour=parts.GREY)
+    if statement.state is not State.LISTED:
+        return Card(
+            f"#{statement.number} was withdrawn, and its verdict with it.", colour=parts.GREY
+        )
+    return Card(
+        lines(f"### This verdict on #{statement.number} was taken back", excerpt(statement, 900)),
+        row(open_button(statement)),
+        colour=parts.GREY,
     )
 
 

@@ -1,6 +1,5 @@
 """One statement: its lines in a list, its quote card and its full card."""
 
-import re
 from collections.abc import Sequence
 from datetime import date
 from statistics import median
@@ -8,10 +7,13 @@ from typing import Any
 
 from discord import ButtonStyle, ui
 
-from bot.domain.dates import spell, spell_position, spell_short
+from bot.domain.dates import spell, spell_position
 from bot.domain.scores import Forecast, standing_odds
 from bot.domain.statements import VERDICTS, Basis, State, Statement, Status, Verdict
 from bot.domain.text import counted
+from bot.queries import wording
+from bot.queries.wording import place as place
+from bot.queries.wording import words as words
 from bot.ui import parts
 from bot.ui.parts import Card, Press, button, row, rule
 from bot.ui.text import (
@@ -35,29 +37,8 @@ STATUS_COLOURS = {
     Status.CONTRADICTED: parts.RED,
     Status.VOID: parts.GREY,
 }
-_VERDICT_WORDS = {
-    Verdict.HELD_UP: "✅ Held up",
-    Verdict.DID_NOT_HOLD: "❌ Didn't hold",
-    Verdict.SUPPORTED: "✅ Supported",
-    Verdict.CONTRADICTED: "❌ Contradicted",
-    Verdict.VOID: "➖ Void",
-}
-_BASES = {
-    Basis.MESSAGE: "taken from a Discord message",
-    Basis.SPEAKER: "said to the bot by the speaker",
-    Basis.TRANSCRIPT: "matched against a transcript",
-    Basis.STARTER: "carried over from the starter collection",
-}
-# A long starter or imported quote that ends like this was cut to length, perhaps in mid-word.
-_CUT_WORD = re.compile(r"[\s,]+\S*[^\W\d_](?<!n['’]t)(?<! not)(?<! no)(?<! never)…$")
-_SHORTEST_CUT_QUOTE = 200
+_MARKS = {parts.GREEN: "✅", parts.RED: "❌", parts.GREY: "➖"}
 _LONGEST_LIST_LINK = 170
-
-
-def words(statement: Statement) -> str:
-    if statement.submitted_by or len(statement.quote) < _SHORTEST_CUT_QUOTE:
-        return statement.quote
-    return _CUT_WORD.sub("…", statement.quote)
 
 
 def speaker(statement: Statement, limit: int = 170) -> str:
@@ -68,7 +49,7 @@ def speaker(statement: Statement, limit: int = 170) -> str:
 
 
 def verdict_words(verdict: Verdict) -> str:
-    return _VERDICT_WORDS[verdict]
+    return f"{_MARKS[STATUS_COLOURS[Status(verdict)]]} {wording.VERDICTS[verdict]}"
 
 
 def ratings(statement: Statement) -> str:
@@ -83,13 +64,15 @@ def ratings(statement: Statement) -> str:
 
 
 def standing(statement: Statement, today: date, forecasts: Sequence[Forecast] = ()) -> str:
-    status = statement.status(today)
-    said = verdict_words(statement.verdict) if statement.verdict else status.replace("-", " ")
-    if statement.due and status is Status.OPEN:
-        said = f"open until {spell_short(statement.due)}"
-    elif statement.due and status is Status.DUE:
-        said = f"⏰ due since {spell_short(statement.due)}"
-    return dotted(statement.kind or "no kind yet", said, odds(forecasts))
+    said = (
+        verdict_words(statement.verdict) if statement.verdict else wording.status(statement, today)
+    )
+    clock = "⏰ " if statement.status(today) is Status.DUE else ""
+    return dotted(statement.kind or "no kind yet", clock + said, odds(forecasts))
+
+
+def doubt(statement: Statement) -> str | None:
+    return f"⚠️ {wording.DOUBTS[statement.doubt]}" if statement.doubt else None
 
 
 def odds(forecasts: Sequence[Forecast]) -> str | None:
@@ -122,6 +105,7 @@ def entry(
         dotted(f"**#{statement.number}**", speaker(statement, 60), headline),
         f"> {clip(words(statement), 170 if as_quote else 125)}",
         statement.note and small(f"Note: {clip(statement.note, 100)}"),
+        small(doubt(statement)),
     )
     if as_quote or not statement.in_ledger:
         return lines(top, small(citation(statement, brief=True)))
@@ -135,7 +119,7 @@ def excerpt(statement: Statement, room: int = 1500) -> str:
     return lines(
         statement.headline and f"**{escape(statement.headline)}**",
         whole if width(whole) <= room else f"> {clip(words(statement), room)}",
-        f"— {speaker(statement)}",
+        dotted(f"— {speaker(statement)}", doubt(statement)),
     )
 
 
@@ -206,10 +190,9 @@ def prediction_card(
 
 def checks(statement: Statement) -> str:
     def basis(of: Basis | None) -> str:
-        if of is Basis.CURATOR:
-            curator = statement.vouched_by
-            return f"vouched for by {member(curator) if curator else 'a curator'}"
-        return _BASES[of] if of else "not checked"
+        if of is Basis.CURATOR and statement.vouched_by:
+            return f"vouched for by {member(statement.vouched_by)}"
+        return wording.BASES[of]
 
     quotation, attribution = basis(statement.quotation_basis), basis(statement.attribution_basis)
     if not statement.speaker:
@@ -217,12 +200,6 @@ def checks(statement: Statement) -> str:
     if quotation == attribution:
         return f"**Quotation and attribution:** {quotation}"
     return f"**Quotation:** {quotation}\n**Attribution:** {attribution}"
-
-
-def place(statement: Statement) -> str:
-    if statement.in_ledger:
-        return "in the Ledger and on the Wisdom Wall" if statement.on_wall else "in the Ledger"
-    return "on the Wisdom Wall"
 
 
 def added(statement: Statement) -> str | None:
@@ -270,6 +247,7 @@ def full_card(
         verdict_lines(statement),
         cited and f"**Source:** {cited}",
         checks(statement),
+        statement.doubt and f"{doubt(statement)}. It is before the curators.",
         small(
             f"Listed {place(statement)}"
             if listed
@@ -290,11 +268,12 @@ def full_card(
         button("History", Press.HISTORY, statement.number, 0) if has_history else None,
     )
     status = statement.status(today)
+    colour = STATUS_COLOURS.get(status, parts.BLUE if statement.in_ledger else parts.GOLD)
     return Card(
         "\n".join(block for block in pages[page] if block in said),
         rule() if 0 < sum(block in said for block in pages[page]) < len(pages[page]) else None,
         "\n".join(block for block in pages[page] if block not in said),
         buttons,
         verdict_buttons(statement) if for_curator and status is not Status.OPEN else None,
-        colour=STATUS_COLOURS.get(status, parts.BLUE if statement.in_ledger else parts.GOLD),
+        colour=parts.RED if statement.doubt else colour,
     )

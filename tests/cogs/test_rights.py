@@ -2,7 +2,7 @@
 
 from discord import app_commands
 
-from bot.store import servers
+from bot.store import servers, transcripts
 from bot.ui.parts import Press
 from cogs.router import ROUTES
 from tests.support.cards import id_of, text
@@ -10,6 +10,7 @@ from tests.support.databases import dump
 
 TRANSCRIPT = b"SPEAKER_1: The homegrown transcript is here.\nSPEAKER_2: So it is."
 LISTED, PENDING, WITHDRAWN, RESOLVED, DUE = 54, 55, 56, 57, 58
+SUBMITTER = "curators, or whoever submitted it"
 EVERYONE, CURATORS, ADMINS, OWNER = "everyone", "curators", "admins", "owner"
 
 
@@ -37,6 +38,9 @@ def commands(channel):
         (CURATORS, "curate withdraw", {"id": LISTED}),
         (CURATORS, "curate restore", {"id": WITHDRAWN}),
         (CURATORS, "curate merge", {"speaker": "Ana", "into": "Will Brown"}),
+        (CURATORS, "curate unmerge", {"speaker": "Ana"}),
+        (CURATORS, "curate rename", {"speaker": "Will Brown", "name": "William Brown"}),
+        (CURATORS, "source rename", {"source": "Talk", "title": "TALK"}),
         (CURATORS, "source list", {}),
         (CURATORS, "source label", {"source": "Talk", "label": "SPEAKER_1", "speaker": "Ana"}),
         (CURATORS, "source remove", {"source": "Talk"}),
@@ -84,7 +88,9 @@ async def furnish(world):
     ).split(":")[2]
     stored = id_of(await admin.run("ledger", search="homegrown " * 10), "why").split(":")[2]
     speaker = int(id_of(await admin.run("statement", id=LISTED), "speaker").split(":")[2])
+    question = id_of(await admin.run("source remove", source="Tal"), "confirm").split(":")[2]
     async with world.db.read() as conn:
+        [talk] = await transcripts.entries(conn, await servers.find(conn, world.guild.id))
         server = await servers.find(conn, world.guild.id)
     presses = [
         (EVERYONE, f"page:0:0:{stored}", {}),
@@ -96,6 +102,8 @@ async def furnish(world):
         (EVERYONE, f"speaker:{speaker + 1}", {}),
         (OWNER, f"draft-set:{draft}:kind", {"values": ["opinion"]}),
         (OWNER, f"draft-wall:{draft}", {}),
+        (OWNER, f"draft-cite:{draft}", {}),
+        (OWNER, f"confirm:{question}", {}),
         (OWNER, f"draft-edit:{draft}:words", {}),
         (OWNER, f"draft-form:{draft}", {"fields": {"quote": "Forged"}}),
         (OWNER, f"draft-save:{draft}", {}),
@@ -116,6 +124,7 @@ async def furnish(world):
     ]
     for number in (LISTED, PENDING, WITHDRAWN):
         presses += [
+            (SUBMITTER, f"cite:{number}:{talk.source.id}", {}),
             (EVERYONE, f"open:{number}", {}),
             (EVERYONE, f"turn:{number}:0", {}),
             (EVERYONE, f"history:{number}:0", {}),
@@ -172,7 +181,7 @@ async def test_a_curator(world):
     async for who, name, reply, changed in attempts(world, world.curator, presses):
         assert ("Only admins" in reply) == (who == ADMINS), name
         assert "Only curators" not in reply, name
-        assert who in (EVERYONE, CURATORS) or not changed, name
+        assert who in (EVERYONE, CURATORS, SUBMITTER) or not changed, name
 
 
 async def test_an_admin_of_another_server(world):

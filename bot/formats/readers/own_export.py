@@ -11,11 +11,20 @@ from pydantic import TypeAdapter, ValidationError
 from bot.domain.dates import YEARS
 from bot.domain.errors import Refusal
 from bot.domain.scores import PERCENTS, Forecast
-from bot.domain.statements import Change, State, Statement, checked_text
+from bot.domain.statements import FIELDS, MEMBER_FIELDS, Change, State, Statement, checked_text
 from bot.domain.text import LARGEST_ID, clean, shorten
-from bot.formats.entries import LARGEST_KEPT_NUMBER, Belongings, Entry, Item, Skip
+from bot.domain.transcripts import Segment
+from bot.formats.entries import (
+    LARGEST_KEPT_NUMBER,
+    MOST_ROWS,
+    USE_THE_TERMINAL,
+    Belongings,
+    Entry,
+    Item,
+    Skip,
+)
 from bot.formats.export import FORMAT_NAME, FORMAT_VERSION
-from bot.formats.upload import Upload, check_rows
+from bot.formats.upload import Upload
 
 NAME = "Wisdom Ledger export"
 ORDER = 10
@@ -25,6 +34,9 @@ _HISTORY = TypeAdapter(list[Change])
 _FORECASTS = TypeAdapter(list[Forecast])
 _BELONGINGS = TypeAdapter(Belongings)
 _LONGEST_OLD_VALUE = 2000
+_TIMES = [name for name, one in FIELDS.items() if one.type in (date, datetime)]
+_NUMBERS = [name for name, one in FIELDS.items() if one.type is int and not one.about.member]
+_DIGEST = re.compile("[0-9a-f]{1,64}")
 
 
 def recognises(upload: Upload) -> bool:
@@ -40,7 +52,10 @@ def read(upload: Upload, today: date) -> Iterator[Item]:
         )
     if not isinstance(records := document.get("statements"), list):
         raise Refusal("This export has no list of statements. Export it again.")
-    check_rows(len(records))
+    if isinstance(shelved := document.get("shelved"), list):
+        records = [*records, *shelved]
+    if len(records) > MOST_ROWS and not upload.unlimited:
+        raise Refusal(f"This export has more than {MOST_ROWS:,} statements. {USE_THE_TERMINAL}")
     yield _belongings(document)
     for position, record in enumerate(records, 1):
         row = f"entry {position}"
@@ -60,16 +75,12 @@ def _entry(row: str, record: Any) -> Entry:
     )
     history = _HISTORY.validate_python(record.get("history") or [])
     forecasts = _FORECASTS.validate_python(record.get("forecasts") or [])
-    members = [one.speaker_member, one.vouched_by, one.submitted_by, one.resolved_by]
+    members = [getattr(one, name) for name in MEMBER_FIELDS]
     members += [change.by for change in history] + [forecast.member for forecast in forecasts]
-    times = [one.due, one.said, one.source_date, one.created_at, one.listed_at, one.resolved_at]
+    times = [getattr(one, name) for name in _TIMES]
     times += [change.at for change in history] + [forecast.at for forecast in forecasts]
     _require(
-        all(
-            0 <= (n or 0) <= LARGEST_KEPT_NUMBER
-            for n in (one.number, one.at_seconds, one.starter_key)
-        ),
-        "a number",
+        all(0 <= (getattr(one, name) or 0) <= LARGEST_KEPT_NUMBER for name in _NUMBERS), "a number"
     )
     _require(all(member is None or 0 < member <= LARGEST_ID for member in members), "a member id")
     _require(
@@ -78,10 +89,14 @@ def _entry(row: str, record: Any) -> Entry:
     _require(all(forecast.percent in PERCENTS for forecast in forecasts), "a forecast")
     _require(all(map(_is_plain, history)), "a history line")
     _require(
-        one.state is not State.SHELVED and bool(one.speaker or not one.speaker_member),
+        bool(one.state is not State.SHELVED or one.starter_key)
+        and bool(one.speaker or not one.speaker_member),
         "a state or speaker",
     )
-    return Entry(row, one, history, forecasts, complete="quotation_basis" in record)
+    if "quotation_basis" in record:
+        return Entry(row, one, history, forecasts, complete=True)
+    unchecked = replace(one, attribution_basis=None, override=None, doubt=None)
+    return Entry(row, unchecked, history, forecasts)
 
 
 def _require(holds: bool, what: str) -> None:
@@ -116,8 +131,20 @@ def _belongings(document: dict[str, Any]) -> Belongings:
         found = _BELONGINGS.validate_python(document)
     except ValidationError as error:
         raise Refusal(f"This export is damaged. {_explained(error)}") from None
-    people = [person for pair in found.aliases for person in pair]
-    members = [*found.opted_out, *(member for _, member in people if member is not None)]
+    people = [person for pair in found.aliases + found.alias_steps for person in pair]
+    digests = [
+        *found.forgotten,
+        *(one for names in found.opted_out_names.values() for one in names),
+    ]
+    _require(all(map(_DIGEST.fullmatch, digests)), "a digest")
+    _require(all(map(_is_sound, found.forgotten.values())), "a time")
+    _require(0 <= found.next_number <= LARGEST_KEPT_NUMBER, "a number")
+    _require(not any(member for (_, member), _ in found.aliases), "a merged member")
+    members = [
+        *found.opted_out,
+        *found.opted_out_names,
+        *(member for _, member in people if member is not None),
+    ]
     _require(all(0 < member <= LARGEST_ID for member in members), "a member id")
     _require(
         all(name and checked_text("speaker", name) == name for name, _ in people),
@@ -135,7 +162,10 @@ def _belongings(document: dict[str, Any]) -> Belongings:
         )
     transcripts = [
         replace(
-            one, title=checked_text("source", one.title) or "", link=checked_text("link", one.link)
+            one,
+            title=checked_text("source", one.title) or "",
+            link=checked_text("link", one.link),
+            segments=[Segment(label, start, clean(text)) for label, start, text in one.segments],
         )
         for one in found.transcripts
     ]

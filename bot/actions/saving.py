@@ -1,0 +1,49 @@
+"""Storing a change to a statement, and the posts that follow from it."""
+
+from bot.actions.guards import HOUR
+from bot.domain.posts import FeedName, PostKind
+from bot.domain.servers import Actor
+from bot.domain.statements import Statement
+from bot.store import feeds, posts, statements
+from bot.store.database import Connection
+
+RECHECKED = "rechecked"
+
+
+async def store_change(
+    conn: Connection, actor: Actor, old: Statement, new: Statement, action: str | None
+) -> Statement:
+    """Save a change and have posted notices follow it. With no action, history skips it."""
+    if action:
+        saved = await statements.revise(conn, actor, old, new, action)
+    else:
+        saved = await statements.overwrite(conn, actor.server, new)
+    if action not in (None, RECHECKED):
+        await statements.mark_touched(conn, actor.server, old.number)
+    if old.due or new.due:
+        await feeds.recheck_notices(conn, actor.server, actor.now)
+    await posts.redraw(conn, actor.server, old.number, actor.now)
+    return saved
+
+
+async def call_curators(
+    conn: Connection, actor: Actor, channel_id: int | None, *, arrived: int
+) -> None:
+    """At once when the queue was empty, and otherwise at most once an hour."""
+    if not (channel_id or (await feeds.load(conn, actor.server)).channel_of(FeedName.CURATORS)):
+        return  # An import on the command line, for a server with no channel set.
+    details = {"fallback_channel": channel_id}
+    if waiting := await posts.unsent(conn, actor.server, [PostKind.REVIEW]):
+        if waiting[0].failures and not waiting[0].leased and channel_id:  # This channel may work.
+            await posts.change(conn, waiting[0], details=details, attempt_at=actor.now)
+        return
+    last = await posts.last_sent_at(conn, actor.server, PostKind.REVIEW)
+    already_waiting = await statements.pending_count(conn, actor.server) > arrived
+    await posts.owe(
+        conn,
+        actor.server,
+        PostKind.REVIEW,
+        actor.now,
+        details=details,
+        not_before=max(last + HOUR, actor.now) if last and already_waiting else None,
+    )

@@ -1,0 +1,42 @@
+"""What is kept up to date on any interaction, and what a card's buttons will need later."""
+
+from datetime import datetime
+
+from bot.actions import guards, starter
+from bot.domain.filters import Filter
+from bot.domain.servers import Actor, Server
+from bot.store import browse, drafts, servers
+from bot.store.database import Database
+
+
+async def arrive(db: Database, guild_id: int, member: int, name: str, now: datetime) -> Server:
+    async with db.read() as conn:
+        server, name_on_file = await servers.find_with_member(conn, guild_id, member)
+    if not server or server.starter is None:
+        server = await starter.welcome(db, guild_id, now)
+    if server.removed_at or name_on_file not in (None, name):
+        async with db.write(server) as conn:
+            await servers.mark_removed(conn, [guild_id], None)
+            await guards.follow_member(conn, server, member, name)
+    return server
+
+
+async def remember_filter(db: Database, server: Server, wanted: Filter) -> None:
+    code = wanted.encode()
+    async with db.read() as conn:
+        if await browse.saved_filter(conn, server, browse.filter_digest(code)):
+            return
+    async with db.write(server) as conn:
+        await browse.save_filter(conn, server, code)
+
+
+async def hold(db: Database, actor: Actor, purpose: str, heading: str, data: bytes) -> str:
+    """Keep a line of text and a file until the member confirms. Returns the token for `held`."""
+    async with db.write(actor.server) as conn:
+        return await drafts.create(conn, actor, purpose, heading.encode() + b"\n" + data)
+
+
+async def held(db: Database, actor: Actor, purpose: str, token: str) -> tuple[str, bytes]:
+    async with db.read() as conn:
+        heading, _, data = (await drafts.load(conn, actor, purpose, token)).partition(b"\n")
+    return heading.decode(), data

@@ -1,0 +1,1 @@
+"""Every read, already filtered for whoever is looking. No Discord, and no markup."""

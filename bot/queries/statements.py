@@ -1,0 +1,74 @@
+"""Single statements. Members get only what is listed."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from bot.domain.scores import Forecast
+from bot.domain.servers import Actor
+from bot.domain.statements import REVIEW_EDIT, Change, State, Statement, Status, Verdict
+from bot.store import browse, forecasts, statements
+from bot.store.database import Database
+
+
+@dataclass(frozen=True, slots=True)
+class Detail:
+    statement: Statement
+    forecasts: list[Forecast]
+    history: list[Change]
+
+    @property
+    def verdicts(self) -> dict[int, Verdict]:
+        """The verdict that each resolving line of the history gave, by position."""
+        found, standing = {}, self.statement.verdict
+        for position, change in reversed(list(enumerate(self.history))):
+            if "verdict" in change.before:
+                if standing:
+                    found[position] = standing
+                earlier = change.before["verdict"]
+                standing = Verdict(earlier) if earlier in list(Verdict) else None
+        return found
+
+
+def for_members(history: Sequence[Change]) -> list[Change]:
+    return [change for change in history if change.action != REVIEW_EDIT]
+
+
+async def get(db: Database, viewer: Actor, number: int) -> Statement:
+    async with db.read() as conn:
+        return await statements.get(conn, viewer.server, number, hidden_too=viewer.is_curator)
+
+
+async def listed(db: Database, viewer: Actor, number: int) -> Statement:
+    async with db.read() as conn:
+        return await statements.get(conn, viewer.server, number)
+
+
+async def detail(db: Database, viewer: Actor, number: int) -> Detail:
+    async with db.read() as conn:
+        one = await statements.get(conn, viewer.server, number, hidden_too=viewer.is_curator)
+        odds = (await forecasts.on(conn, viewer.server, [one]))[number]
+        history = (await statements.histories(conn, viewer.server, number, number))[number]
+    return Detail(one, odds, history if viewer.is_curator else for_members(history))
+
+
+async def odds_on(db: Database, viewer: Actor, statement: Statement) -> list[Forecast]:
+    async with db.read() as conn:
+        return (await forecasts.on(conn, viewer.server, [statement]))[statement.number]
+
+
+async def next_for_review(db: Database, viewer: Actor, after: int) -> tuple[Statement | None, int]:
+    """Also returns how many are waiting."""
+    if not viewer.is_curator:
+        return None, 0
+    async with db.read() as conn:
+        following = await statements.next_pending(conn, viewer.server, after)
+        return following, await statements.pending_count(conn, viewer.server)
+
+
+async def suggestions(
+    db: Database, viewer: Actor, typed: str, state: State, statuses: tuple[Status, ...]
+) -> list[Statement]:
+    if state is not State.LISTED and not viewer.is_curator:
+        return []
+    async with db.read() as conn:
+        return await browse.suggestions(conn, viewer.server, typed, state, statuses, viewer.today)

@@ -1,0 +1,87 @@
+"""What is said of statements and findings, as plain text that any card or page can escape."""
+
+import re
+from collections.abc import Sequence
+from datetime import date
+
+from bot.checks.finding import Finding
+from bot.domain.dates import spell, spell_short
+from bot.domain.statements import FIELDS, Basis, Kind, Objection, Statement, Status, Verdict
+from bot.domain.text import counted, shorten
+
+VERDICTS = {
+    Verdict.HELD_UP: "Held up",
+    Verdict.DID_NOT_HOLD: "Didn't hold",
+    Verdict.SUPPORTED: "Supported",
+    Verdict.CONTRADICTED: "Contradicted",
+    Verdict.VOID: "Void",
+}
+BASES = {
+    None: "not checked",
+    Basis.MESSAGE: "taken from a Discord message",
+    Basis.SPEAKER: "said to the bot by the speaker",
+    Basis.TRANSCRIPT: "matched against a transcript",
+    Basis.CURATOR: "vouched for by a curator",
+    Basis.STARTER: "carried over from the starter collection",
+}
+DOUBTS = {
+    Objection.DIFFERS: "Failed a check: the transcript has other words",
+    Objection.NOT_FOUND: "Failed a check: these words are not in the transcript",
+    Objection.OTHER_SPEAKER: "Failed a check: the transcript has another speaker",
+}
+# A long starter or imported quote that ends like this was cut to length, perhaps in mid-word.
+_CUT_WORD = re.compile(r"[\s,]+\S*[^\W\d_](?<!n['’]t)(?<! not)(?<! no)(?<! never)…$")
+_SHORTEST_CUT_QUOTE = 200
+
+
+def words(statement: Statement) -> str:
+    typed = statement.submitted_by or statement.shown_whole
+    if typed or len(statement.quote) < _SHORTEST_CUT_QUOTE:
+        return statement.quote
+    return _CUT_WORD.sub("…", statement.quote)
+
+
+def status(statement: Statement, today: date) -> str:
+    now = statement.status(today)
+    if statement.due and now in (Status.OPEN, Status.DUE):
+        return f"{'open until' if now is Status.OPEN else 'due since'} {spell_short(statement.due)}"
+    return VERDICTS[statement.verdict] if statement.verdict else now.replace("-", " ")
+
+
+def place(statement: Statement) -> str:
+    if statement.in_ledger:
+        return "in the Ledger and on the Wisdom Wall" if statement.on_wall else "in the Ledger"
+    return "on the Wisdom Wall"
+
+
+def objection(finding: Finding, title: str) -> str:
+    where = f"“{shorten(title, 80)}”"
+    if finding.objection is Objection.NOT_FOUND:
+        return f"These words are not in the transcript of {where}."
+    if finding.objection is Objection.OTHER_SPEAKER:
+        return f"In {where} it is said by {finding.speaker}, not by {finding.named}."
+    changes = "; ".join(_difference(*one) for one in finding.differences[:5])
+    return f"It differs from the transcript of {where}" + (f": {changes}." if changes else ".")
+
+
+def _difference(quoted: str, heard: str) -> str:
+    quoted, heard = shorten(quoted, 60), shorten(heard, 60)
+    if quoted and heard:
+        return f"“{quoted}” for “{heard}”"
+    return f"“{quoted}” is added" if quoted else f"“{heard}” is left out"
+
+
+def stakes(old: Statement, new: Statement, changed: Sequence[str], forecasters: int) -> str:
+    what = " and ".join((FIELDS[name].about.title or name).lower() for name in changed)
+    if not forecasters:
+        return f"#{old.number} has a verdict, which will stand for the new {what}."
+    opening = f"{counted(forecasters, 'member has', 'members have')} forecast #{old.number}."
+    if new.kind is not Kind.PREDICTION:
+        lost = f", and its due date of {spell(old.due)} is removed" if old.due else ""
+        return f"{opening} It stops being a prediction, so their forecasts earn nothing{lost}."
+    if changed == ["due"]:
+        return f"{opening} Their points will be counted to the new due date."
+    return (
+        f"{opening} Their forecasts will be scored against the new {what}. If that changes the "
+        "claim, withdraw this one and add another."
+    )
