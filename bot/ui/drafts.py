@@ -22,7 +22,7 @@ from bot.domain.statements import (
 )
 from bot.ui import parts
 from bot.ui.findings import finding_lines, lead_label, lead_lines
-from bot.ui.parts import Card, Form, Press, button, custom_id, field, row
+from bot.ui.parts import Card, Form, Press, button, custom_id, field, row, rule
 from bot.ui.statements import added, place, small, speaker
 from bot.ui.text import MESSAGE_LIMIT, clip, dotted, lines, link, quoted, width
 
@@ -135,7 +135,7 @@ def draft_card(draft: Draft, *, lead: str | None = None, waiting: int | None = N
         statement.note and small(f"Note: {clip(statement.note, 520)}"),
         _origin(statement),
         small(
-            f"Goes {place(statement)}",
+            f"{'Listed' if _is_listed(draft) else 'Goes'} {place(statement)}",
             f"due {spell(statement.due)}" if statement.due else None,
             added(statement),
         ),
@@ -159,6 +159,7 @@ def draft_card(draft: Draft, *, lead: str | None = None, waiting: int | None = N
     reject = "Withdraw" if _is_listed(draft) else "Reject"
     return Card(
         lines(top, whole, details),
+        rule() if finding else None,
         finding,
         row(cite),
         _menu(draft, "kind", [(NONE, "Kind: none", "A plain quote for the wall"), *kinds]),

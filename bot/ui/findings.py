@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from discord import ButtonStyle
 
 from bot.actions.checking import Result
-from bot.actions.examining import Lead
+from bot.actions.examining import Lead, sole_speaker
 from bot.actions.sourcing import UNLABELLED, Audit
 from bot.checks.finding import Attribution, Finding, Quotation
 from bot.checks.labels import names_nobody
@@ -79,13 +79,17 @@ def lead_lines(lead: Lead, room: int) -> str:
     if finding.quotation is Quotation.NOT_FOUND:
         return f"🔎 The source may be {title}, but its transcript does not have these words."
     at = "" if finding.at_seconds is None else f" at {spell_position(finding.at_seconds)}"
+    if not finding.contradicts:
+        who = f", said by {clip(name, 100)}" if (name := sole_speaker(finding)) else ""
+        return lines(f"🔎 Found in {title}{at}{who}", _passage(finding, room))
     found = "Found in" if finding.quotation is Quotation.VERBATIM else "Nearly the same is in"
     return lines(f"🔎 {found} {title}{at}", finding_lines(finding, room))
 
 
 def lead_label(lead: Lead) -> str:
-    wrong_speaker = lead.finding and lead.finding.contradicts
-    return "Use that source and speaker" if wrong_speaker else "Use that source"
+    finding = lead.finding
+    new_speaker = finding and sole_speaker(finding) and (finding.contradicts or not finding.named)
+    return "Use that source and speaker" if new_speaker else "Use that source"
 
 
 def check_card(result: Result, *, one_source: bool) -> Card:

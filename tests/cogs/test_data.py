@@ -10,20 +10,14 @@ from bot.actions import progress
 from bot.store import batches
 from cogs import data
 from tests.formats.test_readers import FATEBOOK
-from tests.support.cards import labels, numbers, text
+from tests.support.cards import numbers, text
+from tests.support.curating import bring
 from tests.support.world import open_world
 
 QUOTES = (
     "quote,speaker,kind\nFirst words,Ana,\nSecond words,Ana,opinion\nfirst "
     "WORDS!,ana,\nThird,,opinion\n"
 )
-
-
-async def bring(admin, content, choice="List"):
-    preview = await admin.upload("data import", "quotes.csv", content)
-    return await admin.press(
-        preview, next(one for one in labels(preview) if one.startswith(choice))
-    )
 
 
 async def test_preview_import_again_and_undo(world):
