@@ -18,6 +18,8 @@ from bot.store.batches import Batch, Origin, Sameness
 from bot.store.database import Connection
 from bot.store.speakers import Identity, Speaker
 
+_OUT = (State.LISTED, State.SHELVED)
+
 
 @dataclass(slots=True)
 class Report:
@@ -40,6 +42,8 @@ class Report:
     held: list[Skip] = field(default_factory=list)
     # What the file has besides statements, less what the server has already.
     belongings: Belongings = field(default_factory=Belongings)
+    # If the file has the starter under other numbers: each one's number there, by its number here.
+    starter_numbers: dict[int, int | None] = field(default_factory=dict)
 
     @property
     def renumbered(self) -> list[tuple[int, int]]:
@@ -48,7 +52,8 @@ class Report:
 
     @property
     def brings_anything(self) -> bool:
-        return bool(self.new or self.restored) or self.belongings != Belongings()
+        changes = self.new or self.restored or self.starter_numbers
+        return bool(changes) or self.belongings != Belongings()
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,6 +67,7 @@ class OnFile:
     origins: set[Origin] = field(default_factory=set)
     # By starter key: the statement if the file's may take its place, and None if it was worked on.
     starter: dict[int, Statement | None] = field(default_factory=dict)
+    starter_numbers: dict[int, int | None] = field(default_factory=dict)
 
 
 async def on_file(conn: Connection, server: Server, reading: Reading) -> OnFile:
@@ -70,7 +76,20 @@ async def on_file(conn: Connection, server: Server, reading: Reading) -> OnFile:
     brought = {entry.statement.starter_key for entry in reading.entries if entry.complete}
     starter: dict[int, Statement | None] = {}
     if ours:
-        untouched = {one.number for one in await batches.untouched_starter(conn, server)}
+        unused = await batches.untouched_starter(conn, server)
+        if len(unused) == server.next_number - 1 and (moves := _starter_numbers(unused, reading)):
+            return OnFile(
+                speakers=await speakers.known(conn, server),
+                wishes=await guards.wishes(conn, server),
+                starter_off=server.starter is False,
+                starter={
+                    one.starter_key: replace(one, number=number)
+                    for one in unused
+                    if one.starter_key and (number := moves[one.number])
+                },
+                starter_numbers=moves,
+            )
+        untouched = {one.number for one in unused}
         starter = {
             one.starter_key: one if one.number in untouched else None
             for one in await statements.from_starter(conn, server)
@@ -88,6 +107,20 @@ async def on_file(conn: Connection, server: Server, reading: Reading) -> OnFile:
     )
 
 
+def _starter_numbers(here: Sequence[Statement], reading: Reading) -> dict[int, int | None]:
+    """A server that has only its starter takes the file's numbering, and loses what was forgotten.
+
+    Empty if there is nothing to change.
+    """
+    there = {one.statement.starter_key: one.statement for one in reading.entries if one.complete}
+    kept = {one.number: there[one.starter_key].number for one in here if one.starter_key in there}
+    moved = any(old != new for old, new in kept.items())
+    lost = len(kept) < len(here) and reading.belongings.forgotten
+    if not kept or not (moved or lost) or len(set(kept.values()) - {0}) < len(kept):
+        return {}
+    return {one.number: kept.get(one.number) for one in here}
+
+
 def sort(
     reading: Reading, rulings: Mapping[int, Ruling], stored: OnFile, private_too: bool
 ) -> Report:
@@ -95,16 +128,20 @@ def sort(
     report = Report(reading.format, list(reading.remarks), list(reading.skips))
     seen: set[tuple[Sameness, Any]] = set()
     starter, own_work = dict(stored.starter), 0
-    shelving = stored.starter_off or reading.belongings.starter_off
     for position, given in enumerate(reading.entries):
         ruling = rulings.get(position)
         entry = replace(given, statement=ruling.statement) if ruling else given
-        entry = _as_the_server_has_it(entry, stored, shelving)
+        entry = _as_the_server_has_it(entry, stored)
         one, sameness = entry.statement, _sameness(entry.statement, stored)
         # Our own export may hold repeats on purpose: after a merge, or one withdrawn and one not.
         in_file = (sameness, one.number)
         is_starter = entry.complete and one.starter_key in starter
         standing = starter.get(one.starter_key or 0) if is_starter else None
+        if standing and standing.state is not State.LISTED and one.state in _OUT:
+            # An earlier import or its undoing hid it, and only a curator lists it again.
+            doubt = one.doubt if standing.state in _OUT else None
+            one = replace(one, state=standing.state, doubt=doubt)
+            entry = replace(entry, statement=one)
         if entry.private and not private_too:
             report.private_left_out += 1
             report.skips.append(
@@ -143,13 +180,21 @@ def sort(
             f"Starter statements that were worked on here too, and stay as they are: {own_work:,}."
         )
     report.skips.sort(key=lambda skip: skip.position)
-    report.numbers = _numbers([entry.statement.number for entry in report.new], stored.next_number)
+    report.starter_numbers = moves = stored.starter_numbers
+    if moves:
+        gone = list(moves.values()).count(None)
+        report.remarks.append(
+            "Starter statements take the numbers that they have in the file."
+            + (f" Those that it lacks are deleted: {gone:,}." if gone else "")
+        )
+    wanted = [entry.statement.number for entry in report.new]
+    report.numbers = _numbers(wanted, stored.next_number, set(filter(None, moves.values())))
     return report
 
 
-def _as_the_server_has_it(entry: Entry, stored: OnFile, shelving: bool) -> Entry:
+def _as_the_server_has_it(entry: Entry, stored: OnFile) -> Entry:
     one = entry.statement
-    if shelving and one.starter_key and one.state is State.LISTED:
+    if stored.starter_off and one.starter_key and one.state is State.LISTED:
         entry = replace(entry, statement=replace(one, state=State.SHELVED))
     if stored.wishes.forgotten and not _refusal(entry, stored):
         one, history, odds = stored.wishes.scrubbed(entry.statement, entry.history, entry.forecasts)
@@ -196,10 +241,10 @@ def _is_same_but_for_times(standing: Statement, entry: Entry) -> bool:
     return mine == one and not (entry.history or entry.forecasts)
 
 
-def _numbers(wanted: Sequence[int], next_number: int) -> list[int]:
+def _numbers(wanted: Sequence[int], next_number: int, taken: set[int]) -> list[int]:
     """A number is kept if this server never gave it out; the rest follow the highest."""
-    free = {number for number in wanted if number >= next_number}
-    following = max(free, default=next_number - 1)
+    free = {number for number in wanted if number >= next_number} - taken
+    following = max(free | taken, default=next_number - 1)
     numbers = []
     for number in wanted:
         if number in free:

@@ -6,7 +6,7 @@ from datetime import date
 from functools import partial
 from typing import Any
 
-from bot.actions import auditing, checking, gate, import_plan, restoring
+from bot.actions import auditing, checking, gate, import_plan, restoring, starter
 from bot.actions.examining import Ruling
 from bot.actions.import_plan import OnFile
 from bot.actions.import_plan import Report as Report
@@ -60,16 +60,24 @@ async def commit(
         if await checking.evidence_of(conn, server) != outlook.before:
             raise checking.changed_meanwhile()
         report = await _plan(conn, server, reading, outlook, rulings, private_too)
+        if report.starter_numbers:
+            following = reading.belongings.next_number
+            await restoring.renumber_starter(conn, server, report.starter_numbers, following)
         for one in report.redated:
             await statements.overwrite(conn, server, one)
         if not report.brings_anything:
             return report
         waiting = await statements.pending_count(conn, server)
         report.batch = await _open_batch(conn, actor, shorten(one_line(name), 100), report)
+        # First, since the file may have one that a curator listed again with the starter off.
+        if report.belongings.starter_off:
+            await starter.switch_within(conn, actor, False)
         await _clear_the_way(conn, server, report.restored)
         await restoring.restore_aliases(conn, server, report.belongings, report.batch.id)
         await restoring.restore_transcripts(conn, server, outlook.after, report.batch.id)
         await _store(conn, actor, report, report.batch, review, progress)
+        if outlook.after.entries and any(entry.complete for entry in reading.entries):
+            await restoring.recheck_if_merged_otherwise(conn, server, reading.belongings)
         await restoring.restore_wishes(conn, actor, report.belongings)
         await feeds.recheck_notices(conn, server, actor.now)
         if review or report.held:
@@ -103,7 +111,7 @@ async def _plan(
 ) -> Report:
     stored = await import_plan.on_file(conn, server, reading) if server else OnFile()
     report = await in_worker(lambda: import_plan.sort(reading, rulings, stored, private_too))
-    giving_way = {entry.statement.number for entry in report.restored}
+    giving_way = set(report.starter_numbers) or {one.statement.number for one in report.restored}
     report.belongings, remarks = await restoring.lacking(
         conn, server, reading.belongings, outlook, giving_way
     )

@@ -1,16 +1,17 @@
 """What our own export holds besides statements: transcripts, merges and members' wishes."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import partial
 
-from bot.actions import checking, starter
+from bot.actions import checking
 from bot.actions.checking import Evidence
 from bot.actions.workers import in_worker
 from bot.domain.servers import Actor, Server
-from bot.domain.text import name_key
+from bot.domain.text import digest, name_key
 from bot.domain.transcripts import TranscribedSource
 from bot.formats.entries import Belongings
-from bot.store import merges, privacy, servers, sources, speakers, transcripts
+from bot.store import batches, merges, privacy, servers, sources, speakers, statements, transcripts
 from bot.store.database import Connection, Database
 from bot.store.sources import Source
 from bot.store.transcripts import Entry
@@ -66,16 +67,17 @@ async def lacking(
         return replace(given, transcripts=list(new.values())), remarks
     server = await servers.reload(conn, server)
     in_use = await speakers.names_in_use(conn, server, giving_way)
-    aliases = [pair for pair in given.aliases if name_key(pair[0][0]) not in in_use]
+    forgotten = await privacy.forgotten(conn, server)
+    # A merge into a member would put their id and name on file again.
+    since = {who for who, at in forgotten.items() if given.forgotten.get(who) != at}
+    wanted = [pair for pair in given.aliases if digest(pair[1][1]) not in since]
+    aliases = [pair for pair in wanted if name_key(pair[0][0]) not in in_use]
     remarks += [
         f"{alias[0]} is a speaker here, and is not merged into {target[0]}."
-        for alias, target in given.aliases
+        for alias, target in wanted
         if (alias, target) not in aliases + seen.before.aliases
     ]
-    names, forgotten = (
-        await privacy.remembered_names(conn, server),
-        await privacy.forgotten(conn, server),
-    )
+    names = await privacy.remembered_names(conn, server)
     opted_out = await privacy.opted_out(conn, server)
     return Belongings(
         list(new.values()),
@@ -126,6 +128,31 @@ async def restore_transcripts(
             )
 
 
+async def recheck_if_merged_otherwise(conn: Connection, server: Server, given: Belongings) -> None:
+    """The checks that a file's statements bring rest on its merges, and on no others."""
+    if set(await speakers.aliases(conn, server)) != set(given.aliases):
+        await transcripts.mark_all_unchecked(conn, server)
+
+
+async def renumber_starter(
+    conn: Connection, server: Server, numbers: Mapping[int, int | None], next_number: int
+) -> None:
+    """For a server with nothing but untouched starter statements. None deletes one."""
+    moved = [
+        replace(one, number=number)
+        for one in await statements.by_numbers(conn, server, numbers)
+        if (number := numbers[one.number])
+    ]
+    await batches.discard(conn, server, numbers)
+    ids = await statements.references(conn, server, moved)
+    rows = [statements.to_row(server, one, *ids, number=one.number) for one in moved]
+    await batches.insert_rows(conn, rows)
+    await speakers.drop_unused(conn, server)
+    await sources.drop_unused(conn, server)
+    following = max(next_number, *(one.number + 1 for one in moved))
+    await servers.change(conn, server, next_number=following)
+
+
 async def restore_wishes(conn: Connection, actor: Actor, belongings: Belongings) -> None:
     """Each of these hides something, and so an undo leaves them."""
     await privacy.opt_out(conn, actor.server, belongings.opted_out)
@@ -133,5 +160,3 @@ async def restore_wishes(conn: Connection, actor: Actor, belongings: Belongings)
         await privacy.remember_names(conn, actor.server, member, names)
     for who, at in belongings.forgotten.items():
         await privacy.record_forgotten(conn, actor.server, who, at)
-    if belongings.starter_off:
-        await starter.switch_within(conn, actor, False)

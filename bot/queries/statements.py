@@ -30,7 +30,17 @@ class Detail:
 
 
 def for_members(history: Sequence[Change]) -> list[Change]:
-    return [change for change in history if change.action != REVIEW_EDIT]
+    """Without review edits, or the spelling that a merge took from it before it was listed."""
+    states = [(at, one.before["state"]) for at, one in enumerate(history) if "state" in one.before]
+    listed = 0
+    if states and states[0][1] == State.PENDING:
+        listings = (at for at, _ in states if history[at].action in ("approved", "restored"))
+        listed = next(listings, len(history))
+    return [
+        change
+        for at, change in enumerate(history)
+        if change.action != REVIEW_EDIT and (at >= listed or "speaker" not in change.before)
+    ]
 
 
 async def get(db: Database, viewer: Actor, number: int) -> Statement:

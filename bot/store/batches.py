@@ -95,6 +95,11 @@ async def clear(conn: Connection, server: Server, numbers: Collection[int]) -> N
         await conn.execute(delete(table).where(table.c.statement_key.in_(keys)))
 
 
+async def discard(conn: Connection, server: Server, numbers: Collection[int]) -> None:
+    keys = [key_of(server, number) for number in numbers]
+    await conn.execute(delete(statements).where(_c.key.in_(keys)))
+
+
 async def still_as_restored(conn: Connection, server: Server, batch: Batch) -> list[Statement]:
     keys = [key_of(server, number) for number in batch.restored or ()]
     return await statement_store.where(conn, _c.key.in_(keys), ~_c.touched)

@@ -8,7 +8,7 @@ from operator import attrgetter
 from typing import Any
 
 from pydantic_core import to_jsonable_python
-from sqlalchemy import Text, bindparam, func, insert, select, union_all, update
+from sqlalchemy import Text, bindparam, case, func, insert, select, union_all, update
 
 from bot.domain.errors import NoSuchStatement
 from bot.domain.servers import Actor, Server
@@ -22,9 +22,11 @@ from bot.store.tables import key_of, number_of, statements, within
 _FIELDS = [field.name for field in fields(Statement)]
 _PLAIN = [name for name in _FIELDS if name in statements.c and not name.endswith("_id")]
 _plain_values = attrgetter(*_PLAIN)
+# A spelling that leads to a member gives way to the member's own name.
+_TYPED_SPEAKER = case((t.speakers.c.member_id.is_(None), statements.c.typed_speaker))
 _COLUMNS = {
     "number": statements.c.key,
-    "speaker": func.coalesce(statements.c.typed_speaker, t.speakers.c.name),
+    "speaker": func.coalesce(_TYPED_SPEAKER, t.speakers.c.name),
     "speaker_member": t.speakers.c.member_id,
     "source": func.coalesce(statements.c.typed_source, t.sources.c.title),
     "source_link": t.sources.c.link,

@@ -123,6 +123,11 @@ async def mark_unchecked(conn: Connection, speaker_id: int) -> None:
     await conn.execute(update(transcripts).where(_c.source_id.in_(cited)).values(checked=False))
 
 
+async def mark_all_unchecked(conn: Connection, server: Server) -> None:
+    ours = select(sources.c.id).where(sources.c.server_id == server.id)
+    await conn.execute(update(transcripts).where(_c.source_id.in_(ours)).values(checked=False))
+
+
 async def unchecked(conn: Connection, server: Server | None = None) -> list[tuple[Server, int]]:
     """The transcripts that are owed a check, as their server and source id."""
     query = select(servers, sources.c.id).select_from(servers.join(sources).join(transcripts))

@@ -109,7 +109,7 @@ async def change(
         await _refuse_if_stale(conn, actor, evidence, old)
         new_words = new.quote != old.quote or not _same_speaker(old, new)
         if listing or new_words:
-            author = old.submitted_by if new.quote == old.quote and listing else None
+            author = None if new_words else await _author(conn, actor, old)
             await guards.refuse_opted_out(conn, actor, new, author)
         if listing or (old.state is State.LISTED and (new_words or new.due != old.due)):
             await guards.refuse_repeat(conn, actor, new)
@@ -165,11 +165,12 @@ async def rule_on_change(
         and same_name(typed, getattr(ruling.statement, name))
     }
     new = validated(replace(ruling.statement, **respelled))
+    ruling = replace(ruling, statement=new)  # The card words the reason with the new spelling.
     vouching = listing or (old.state is State.LISTED and _needs_checking(old, new))
     concerns = [ruling.reason] if ruling.reason and vouching else []
     async with db.read() as conn:
         concerns += await _stakes(conn, actor, old, new)
-    return replace(ruling, statement=new, concerns=tuple(concerns))
+    return replace(ruling, concerns=tuple(concerns))
 
 
 def _needs_checking(old: Statement, new: Statement) -> bool:
@@ -181,6 +182,15 @@ def _same_speaker(old: Statement, new: Statement) -> bool:
     return speakers.identity(old.speaker or "", old.speaker_member) == speakers.identity(
         new.speaker or "", new.speaker_member
     )
+
+
+async def _author(conn: Connection, actor: Actor, statement: Statement) -> int | None:
+    """Its submitter, unless someone else has since changed its words or its speaker."""
+    number, submitter = statement.number, statement.submitted_by
+    for change in (await statements.histories(conn, actor.server, number, number))[number]:
+        if change.by != submitter and change.before.keys() & {"quote", "speaker", "speaker_member"}:
+            return None
+    return submitter
 
 
 def _insist(ruling: Ruling, overriding: Collection[str]) -> None:
