@@ -169,10 +169,18 @@ async def _refuse_opted_out(
 
 
 async def _two_voices(conn: Connection, actor: Actor, one: str, other: str) -> str | None:
-    for entry in (await checking.evidence_of(conn, actor.server)).entries:
+    evidence = await checking.evidence_of(conn, actor.server)
+    for entry in evidence.entries:
         named = (entry.summary.names.get(label, label) for label in entry.summary.labels)
         voices = [voice for voice in named if not names_nobody(voice)]
-        first, second = label_of(one, voices), label_of(other, voices)
+        first, second = (
+            {
+                voice
+                for each in [name, *evidence.other_names(name)]
+                for voice in label_of(each, voices)
+            }
+            for name in (one, other)
+        )
         if first and second and first != second:
             return f"In “{entry.source.title}” they are two different voices."
     return None

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection
 from dataclasses import dataclass
+from itertools import takewhile
 from typing import Any
 
 from sqlalchemy import JSON, BigInteger, delete, exists, func, insert, literal, select, update
@@ -103,14 +104,20 @@ async def came_from(conn: Connection, speaker_id: int, names: Collection[str]) -
         .where(_c.speaker_id == speaker_id, earlier.is_not(None))
         .order_by(changes.c.id)
     )
-    wanted = set(map(name_key, names))
-    origin: dict[int, str] = {}
+    holder = await conn.scalar(select(_s.name_key).where(_s.id == speaker_id)) or ""
+    # The spellings that each has passed through, and not come back to.
+    trails: dict[int, list[str]] = defaultdict(list)
     for key, action, name in await conn.execute(query):
         if action == MERGED:
-            origin.setdefault(key, name_key(name))
-        else:  # An edit or an unmerge gave it a speaker afresh.
-            origin.pop(key, None)
-    return sorted(key for key, name in origin.items() if name in wanted)
+            trails[key] = [*takewhile(name_key(name).__ne__, trails[key]), name_key(name)]
+        elif action != UNMERGED:  # An edit gave it a speaker afresh.
+            trails[key] = []
+    wanted = set(map(name_key, names))
+    return sorted(
+        key
+        for key, trail in trails.items()
+        if wanted & set(trail if holder in wanted else takewhile(holder.__ne__, trail))
+    )
 
 
 async def separate(conn: Connection, alias: Alias, passing_it: Collection[Alias]) -> None:
