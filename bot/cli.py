@@ -47,6 +47,7 @@ def _dispatch(arguments: argparse.Namespace) -> int:
                 arguments.quotes,
                 arguments.speaker,
                 arguments.json,
+                arguments.strict,
             )
         case "run":
             from bot import logs, run
@@ -112,6 +113,7 @@ def _parser() -> argparse.ArgumentParser:
     )
     check.add_argument("--speaker", metavar="NAME")
     check.add_argument("--json", action="store_true", help="print one JSON line for each quote")
+    check.add_argument("--strict", action="store_true", help="fail a quote that has a caveat")
 
     bring = commands.add_parser("import", help="import a file of quotes into a server")
     bring.add_argument("file", type=Path)

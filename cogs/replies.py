@@ -82,6 +82,7 @@ async def card_of(visit: Visit, found: Statement, index: int = 0, lead: str | No
         detail.forecasts,
         page=index,
         has_history=bool(detail.history),
+        has_context=detail.has_context,
         for_curator=visit.actor.is_curator,
         lead=lead,
     )

@@ -3,12 +3,14 @@
 import discord
 from discord import app_commands
 
+from bot.actions import checking
 from bot.domain.errors import Refusal
 from bot.domain.filters import Filter, Place
 from bot.domain.servers import Rank
 from bot.domain.statements import State, Statement, checked_text
 from bot.queries import speakers, statements
 from bot.queries.speakers import Speaker
+from bot.ui.findings import context_card
 from bot.ui.history import history_card
 from bot.ui.parts import Card, Press
 from bot.ui.records import record_card, which_speaker_card
@@ -63,6 +65,12 @@ async def turn_statement(visit: Visit, number: int, index: int) -> None:
 async def history(visit: Visit, number: int, index: int) -> None:
     found = await statements.detail(visit.db, visit.actor, number)
     await visit.reply(history_card(number, found.history, index, found.statement, found.verdicts))
+
+
+@on(Press.CONTEXT, Rank.MEMBER)
+async def context(visit: Visit, number: int) -> None:
+    found = await _get(visit, number)
+    await visit.reply(context_card(found, await checking.context_of(visit.db, visit.server, found)))
 
 
 @on(Press.SPEAKER, Rank.MEMBER)

@@ -132,6 +132,13 @@ async def finding_for(db: Database, server: Server, statement: Statement) -> Fin
     return await evidence.check(db, entry, statement) if entry else None
 
 
+async def context_of(db: Database, server: Server, statement: Statement) -> Finding:
+    finding = await finding_for(db, server, statement)
+    if not (finding and finding.surroundings):
+        raise Refusal(f"#{statement.number} is in no transcript that this server has now.")
+    return finding
+
+
 async def against(
     db: Database,
     entry: Entry,

@@ -107,7 +107,7 @@ async def _fuller_name(
                 return None if on_file[0].member else on_file[0].name
             if typed and await speakers.established(conn, server, typed):
                 return None  # The server knows them by the short name.
-    return heard
+    return heard.title() if heard.isupper() and " " in heard else heard
 
 
 async def _by_part_of_title(

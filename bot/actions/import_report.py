@@ -19,7 +19,7 @@ def summary(report: Report) -> list[str]:
     if report.new:
         lines.append(f"{ledger:,} for the Ledger, {wall:,} for the wall")
     if report.held:
-        lines.append(f"Sent to review for failing against a transcript: {len(report.held):,}")
+        lines.append(f"Sent to review, for a failed check or a caveat: {len(report.held):,}")
     if brought := _besides(report):
         lines.append(f"Also: {', '.join(brought)}")
     if renumbered := report.renumbered:

@@ -15,9 +15,9 @@ _MOST_STEPS, _STEPS_AN_ELISION = 100_000, 200
 
 
 class Quote(Words):
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str, *, dots_are_gaps: bool = True) -> None:
         super().__init__(text)
-        self.read(0, len(text), dots_are_gaps=True)
+        self.read(0, len(text), dots_are_gaps=dots_are_gaps)
         if not self.content(0, len(self)):  # All of "Yeah." is filler, and all of it must be there.
             self.flags = bytearray(flag & ~LOOSE for flag in self.flags)
         last = len(self) - 2
@@ -31,6 +31,8 @@ class Match(NamedTuple):
 
     tokens: list[int]
     lost: int | None
+    # Each run of the quote's tokens, with the transcript's that it matched.
+    pairs: tuple[tuple[range, range], ...] = ()
 
 
 class _Step(NamedTuple):
@@ -40,6 +42,8 @@ class _Step(NamedTuple):
     lost: int | None
     matched: range
     previous: "_Step | None"
+    # Where in the quote the matched words begin.
+    quote_from: int = 0
 
 
 def walk(
@@ -47,20 +51,21 @@ def walk(
 ) -> Iterator[Match]:
     """Every way of reading the whole quote from one of these (quote, transcript) positions."""
     words = transcript.words
-    seen: set[tuple[int, int, str | None, bool]] = set()
+    seen: set[tuple[int, int, str | None, str | None, bool]] = set()
     steps_left = _MOST_STEPS
     for quote_at, start in starts:
         if words.has(start, JOINED):
             continue
+        opener = transcript.label_at(start)
         stack = [
-            _Step(to, at, transcript.label_at(start), None, range(start, at), None)
+            _Step(to, at, opener, None, range(start, at), None, quote_at)
             for to, at in _matches(quote, words, quote_at, start)
         ]
         if stack and (lost := edges.negation_before(transcript, start)) is not None:
             stack = [step._replace(lost=lost) for step in stack]
         while stack:
             step = stack.pop()
-            state = (step.quote_at, step.at, step.speaker, step.lost is None)
+            state = (step.quote_at, step.at, opener, step.speaker, step.lost is None)
             if state in seen:
                 continue
             seen.add(state)
@@ -86,7 +91,7 @@ def _next_steps(quote: Quote, transcript: Transcript, step: _Step) -> Iterator[_
             for quote_at, at, lost in _elisions(quote, transcript, step):
                 for to, end in _matches(quote, words, quote_at, at):
                     yield moved(to, end, lost)._replace(
-                        speaker=transcript.label_at(at), matched=range(at, end)
+                        speaker=transcript.label_at(at), matched=range(at, end), quote_from=quote_at
                     )
         else:
             yield moved(len(quote), here)
@@ -104,7 +109,7 @@ def _next_steps(quote: Quote, transcript: Transcript, step: _Step) -> Iterator[_
             yield moved(quote_at, at)  # A shared filler says nothing about who is speaking.
         else:
             yield moved(quote_at, at)._replace(
-                speaker=transcript.label_at(here), matched=range(here, at)
+                speaker=transcript.label_at(here), matched=range(here, at), quote_from=step.quote_at
             )
 
 
@@ -197,12 +202,14 @@ def _elisions(
 
 
 def _finish(quote: Quote, transcript: Transcript, last: _Step) -> Match | None:
-    tokens: list[int] = []
+    pairs: list[tuple[range, range]] = []
     step: _Step | None = last
     while step:
-        tokens += reversed(step.matched)
+        if step.matched:
+            pairs.append((range(step.quote_from, step.quote_at), step.matched))
         step = step.previous
-    tokens.reverse()
+    pairs.reverse()
+    tokens = [at for _, heard in pairs for at in heard]
     words, after = transcript.words, tokens[-1] + 1
     lost = last.lost
     if lost is None:
@@ -211,4 +218,4 @@ def _finish(quote: Quote, transcript: Transcript, last: _Step) -> Match | None:
         return None  # "GPT" is not "GPT-4".
     if lost is None:
         lost = edges.dropped_beside_filler(quote, transcript, tokens[0], tokens[-1])
-    return Match(tokens, lost)
+    return Match(tokens, lost, tuple(pairs))

@@ -1,4 +1,4 @@
-"""WebVTT and SRT.
+"""WebVTT, SRT and SBV.
 
 Read here because webvtt-py silently drops cues whose times look like `0.000`, which podcast
 hosts write, and a dropped cue can hide a "not".
@@ -6,14 +6,25 @@ hosts write, and a dropped cue can hide a "not".
 
 import html
 import re
+from collections.abc import Iterator
 
-from bot.checks.lines import PREFIX, seconds, speaker_prefixes
+from bot.checks import turns
+from bot.checks.lines import seconds
+from bot.checks.openings import Line
 from bot.domain.transcripts import Segment
 
 _TIME = r"\d{1,5}(?::\d{1,2}){0,2}(?:[.,]\d{1,3})?"
-_TIMING = re.compile(rf"^[ \t]*({_TIME})[ \t]*-->[ \t]*{_TIME}.*$", re.MULTILINE)
-_VOICE = re.compile(r"<v(?:\.[\w.-]{1,80})?[ \t]+([^<>\n]{1,200})>")
-_TAG = re.compile(r"</?[a-zA-Z\d][^<>\n]{0,200}>|\{\\[^{}\n]{0,80}\}")
+_SBV = r"\d{1,2}:\d\d:\d\d\.\d{3}"
+_TIMING = re.compile(
+    rf"^[^\S\n]*({_TIME}(?=[^\S\n]*-->[^\S\n]*\d)|{_SBV}(?=,{_SBV})).*$", re.MULTILINE
+)
+_BROKEN_TIMING = re.compile(r".{0,16}-->.*|[\d\W]*\d:\d\d[.,:]\d[\d\W]*")
+_VOICE = re.compile(r"<[vV](?:\.[\w.-]{1,80})?\s+([^<>\n]{1,200})>")
+_BROKEN_VOICE = re.compile(r"<[vV]\b[^<>\n]{0,80}>|<[vV]\w+ [^<>\n]{0,80}>")
+_TAG = re.compile(
+    r"</?(?:[biuc]|v|font|span|ruby|rt|lang|br|\d[\d:.]*)\b[^<>\n]{0,200}>|\{\\[^{}\n]{0,80}\}",
+    re.IGNORECASE,
+)
 _WORD_TIME = re.compile(r"<\d\d:\d\d:\d\d\.\d{3}><c")
 
 
@@ -28,7 +39,7 @@ def read(text: str) -> list[Segment]:
     ]
     if _WORD_TIME.search(text) or "Kind: captions" in text[:200]:
         cues = _without_rolling_repeats(cues)
-    return _by_voice(cues) if _VOICE.search(text) else _by_prefix(cues)
+    return turns.read(list(_lines(cues)), captions=True)
 
 
 def _payload(body: str) -> list[str]:
@@ -52,7 +63,7 @@ def _payload(body: str) -> list[str]:
 
 
 def _plain(text: str) -> str:
-    return html.unescape(_TAG.sub("", text)).strip()
+    return " ".join(html.unescape(_TAG.sub("", text)).split())
 
 
 def _without_rolling_repeats(cues: list[tuple[float, list[str]]]) -> list[tuple[float, list[str]]]:
@@ -69,30 +80,23 @@ def _without_rolling_repeats(cues: list[tuple[float, list[str]]]) -> list[tuple[
     return kept
 
 
-def _by_voice(cues: list[tuple[float, list[str]]]) -> list[Segment]:
-    segments = []
-    label = None
-    for start, lines in cues:
-        before, *voiced = _VOICE.split(" ".join(lines))
-        segments.append(Segment(label, start, _plain(before)))
-        for voice, spoken in zip(voiced[::2], voiced[1::2], strict=True):
-            segments.append(Segment(html.unescape(voice), start, _plain(spoken)))
-            # A closed voice tag does not carry on into the next cue.
-            label = None if "</v>" in spoken else html.unescape(voice)
-    return segments
-
-
-def _by_prefix(cues: list[tuple[float, list[str]]]) -> list[Segment]:
-    plain = [(start, [_plain(line) for line in lines]) for start, lines in cues if lines]
-    speakers = speaker_prefixes([lines[0] for _, lines in plain])
-    speakers |= speaker_prefixes([line for _, lines in plain for line in lines[1:]])
-    segments = []
-    label = None
-    for start, lines in plain:
-        for line in lines:
-            if (match := PREFIX.match(line)) and match[1].strip() in speakers:
-                label, line = match[1].strip(), line[match.end() :]
-            elif line.startswith(">>"):  # A new speaker, unnamed.
-                label, line = None, line[2:]
-            segments.append(Segment(label, start, line))
-    return segments
+def _lines(cues: list[tuple[float, list[str]]]) -> Iterator[Line]:
+    voice: str | None = None
+    for start, payload in cues:
+        opens = True
+        for line in payload:
+            if _BROKEN_TIMING.fullmatch(line):
+                opens = True
+                continue
+            marked = _BROKEN_VOICE.sub(
+                lambda tag: tag[0] if _VOICE.match(tag[0]) else "<v ?>", line
+            )
+            before, *voiced = _VOICE.split(marked)
+            for name, spoken in [(None, before), *zip(voiced[::2], voiced[1::2], strict=True)]:
+                if name is not None:
+                    voice = " ".join(html.unescape(name).split()).strip("?")
+                if text := _plain(spoken):
+                    yield Line(text, start, voice, opens)
+                    voice, opens = None, False
+                if "</v>" in spoken:
+                    voice = ""  # A closed voice does not carry on.

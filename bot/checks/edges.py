@@ -2,7 +2,7 @@
 
 from itertools import takewhile
 
-from bot.checks import english
+from bot.checks import english, sentences
 from bot.checks.tokens import GAP, LOOSE, PAUSE, STOP
 from bot.checks.transcript import Transcript
 from bot.checks.words import Words
@@ -14,9 +14,11 @@ _LONGEST_ASIDE, _STUTTER_REACH = 10, 20
 
 def negation_before(transcript: Transcript, start: int) -> int | None:
     words, speaker = transcript.words, transcript.label_at(start)
-    if words.keys[start] in english.CLAUSE_OPENERS:
+    if words.keys[start] in english.CLAUSE_OPENERS or not sentences.opening(transcript, start):
         return None
     for earlier in range(start - 1, max(start - _STUTTER_REACH, -1), -1):
+        if words.has(earlier, STOP):  # A word that ends one sentence may well open the next.
+            break
         if start in words.skips(earlier) and not words.has(earlier, LOOSE):
             start = earlier  # The quote begins with the last try at a stuttered phrase.
     at, distance, reach, commas = start - 1, 0, _IN_CLAUSE, 0

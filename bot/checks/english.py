@@ -43,6 +43,22 @@ COMMON = _set(
     "which will with work works would your"
 )
 
+# What a quote may leave out of a sentence's opening: at once, or if a comma sets it apart.
+OPENERS = _set("and so but oh okay")
+OPENERS_WITH_COMMA = _set("well now right yes yep look anyway sure")
+# Hesitations in English that are words in other languages.
+FALSE_FRIENDS = _set("er um eh mm")
+# Frequent in English, and in few other languages.
+TELLTALES = SUBJECTS | _set(
+    "the and to that it this are have with for but not be what my he she 's can if there on at"
+)
+EVERYDAY = TELLTALES | COMMON | OPENERS | HESITATIONS
+EVERYDAY |= _set("a an in of is as now how why who do did all hi hey hello")
+# A full stop after these ends no sentence.
+ABBREVIATIONS = _set("st jr sr gen sen gov rep mt rev lt col capt hr fr sra mme bzw ca nr")
+# Nor after these, if a small letter or a number follows.
+CLOSING_ABBREVIATIONS = _set("etc inc ltd co corp approx al no dept fig usw")
+
 WHOLE_CONTRACTIONS = {
     "can't": "can not",
     "cannot": "can not",

@@ -1,19 +1,27 @@
 """Quote and transcript in, finding out."""
 
 from collections.abc import Collection, Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
+from functools import cached_property
 from itertools import islice
 
 from bot.checks import english, labels, locate
 from bot.checks.align import Match, Quote, walk
+from bot.checks.caveats import Caveat, compare
 from bot.checks.locate import Difference
+from bot.checks.passages import Piece, surroundings
 from bot.checks.transcript import Transcript
 from bot.domain.errors import Refusal
 from bot.domain.statements import Objection, checked_text
+from bot.domain.text import one_line
 
 # A stock phrase can occur thousands of times; this many are enough to find its speaker.
 _MOST_MATCHES = 500
+# What a caveat takes off a finding's closeness: less than any difference does.
+_A_CAVEAT = 0.001
+# Beyond this many labels, short forms are not compared with every other.
+_LARGEST_CAST = 60
 
 
 class Wordless(Refusal):
@@ -48,6 +56,9 @@ class Finding:
     is_stitched: bool = False
     # The label names nobody, but the person who is named has a different label of their own.
     is_another_voice: bool = False
+    # What a verbatim quote leaves out or adds that is not known to be harmless.
+    caveats: list[Caveat] = field(default_factory=list)
+    surroundings: tuple[Piece, ...] = ()
 
     @property
     def passage(self) -> str | None:
@@ -68,11 +79,17 @@ class Finding:
     def objection(self) -> Objection | None:
         if self.quotation is not Quotation.VERBATIM:
             return Objection(self.quotation)
-        return Objection.OTHER_SPEAKER if self.contradicts else None
+        if self.contradicts:
+            return Objection.OTHER_SPEAKER
+        return Objection.CAVEAT if self.caveats else None
 
     @property
     def rank(self) -> tuple[bool, bool, float]:
-        return self.passed, not self.contradicts, self.closeness
+        return (
+            self.passed,
+            not self.contradicts,
+            self.closeness - _A_CAVEAT * min(len(self.caveats), 9),
+        )
 
 
 def check(
@@ -85,13 +102,18 @@ def check(
     """`names` gives the people behind labels such as SPEAKER_1, and `aliases` the other names of
     the person who is named.
     """
-    quote = Quote(checked_text("quote", text) or "")
+    text = checked_text("quote", text) or ""
+    # Dots that the transcript has itself leave nothing out.
+    dotted = ("…" in text or "..." in text) and one_line(text) in transcript.words.text
+    quote = Quote(text, dots_are_gaps=not dotted)
     if not quote.content(0, len(quote)):
         raise Wordless("The quote has no words in it. Give the words that were said.")
     judge = _Judge(transcript, checked_text("speaker", named), names or {}, aliases)
 
     def best_within(stretches: list[range]) -> Finding | None:
-        return judge.best(walk(quote, transcript, locate.starts(quote, transcript, stretches)))
+        return judge.best(
+            quote, walk(quote, transcript, locate.starts(quote, transcript, stretches))
+        )
 
     if finding := best_within(locate.near_rare_words(quote, transcript)):
         return finding
@@ -99,30 +121,46 @@ def check(
     if finding := best_within([stretch]):
         return finding
     if near := locate.resemblance(quote, transcript, stretch):
-        return judge.finding(Quotation.DIFFERS, near.tokens, near.differences, near.share * 0.99)
+        differing = judge.finding(
+            Quotation.DIFFERS, near.tokens, near.differences, near.share * 0.99
+        )
+        return judge.in_context(differing, near.tokens, ())
     return Finding(Quotation.NOT_FOUND, judge.named)
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class _Judge:
     transcript: Transcript
     named: str | None
     names: Mapping[str, str]
     aliases: Collection[str]
 
-    def best(self, matches: Iterable[Match]) -> Finding | None:
-        findings = []
+    def best(self, quote: Quote, matches: Iterable[Match]) -> Finding | None:
+        judged = []
         for match in islice(matches, _MOST_MATCHES):
-            findings.append(self._of_match(match))
-            if findings[-1].passed:
+            finding, dropped = self._of_match(quote, match)
+            judged.append((finding, match.tokens, dropped))
+            if finding.passed and not finding.caveats:
                 break
-        return max(findings, key=lambda finding: finding.rank, default=None)
+        return self.in_context(*max(judged, key=lambda one: one[0].rank)) if judged else None
 
-    def _of_match(self, match: Match) -> Finding:
-        if (lost := match.lost) is None:
-            return self.finding(Quotation.VERBATIM, match.tokens, [], 1)
-        cut_away = Difference("", self.transcript.words.written(lost, lost + 1))
-        return self.finding(Quotation.DIFFERS, match.tokens, [cut_away], 0.99)
+    def _of_match(self, quote: Quote, match: Match) -> tuple[Finding, set[int]]:
+        """Also returns the tokens that it leaves out."""
+        if (lost := match.lost) is not None:
+            cut_away = Difference("", self.transcript.words.written(lost, lost + 1))
+            return self.finding(Quotation.DIFFERS, match.tokens, [cut_away], 0.99), {lost}
+        found = compare(quote, self.transcript, match)
+        if found.swaps:
+            return self.finding(Quotation.DIFFERS, match.tokens, found.swaps, 0.99), set()
+        verbatim = self.finding(Quotation.VERBATIM, match.tokens, [], 1)
+        return replace(verbatim, caveats=found.caveats), found.dropped
+
+    def in_context(self, finding: Finding, tokens: list[int], dropped: Collection[int]) -> Finding:
+        return replace(
+            finding,
+            context=self.transcript.passage(tokens[0], tokens[-1] + 1),
+            surroundings=surroundings(self.transcript, tokens, dropped, self._shown.get),
+        )
 
     def finding(
         self,
@@ -131,38 +169,71 @@ class _Judge:
         differences: list[Difference],
         closeness: float,
     ) -> Finding:
-        voices = list(dict.fromkeys(self._name(self.transcript.label_at(at)) for at in tokens))
-        theirs = self._their_labels()
+        heard = dict.fromkeys(self.transcript.label_at(at) for at in tokens)
+        voices = list(dict.fromkeys(self._shown[label] for label in heard))
+        others = {self._voices[label] for label in heard} - self._theirs - {None}
+        # "LIND" among two Linds may be the one who is named, or not.
+        unsure = {one for one in others if one and self._may_be_theirs(one)}
         return Finding(
             quotation,
             self.named,
-            self._attribution(voices, theirs),
+            self._attribution(voices, others - unsure, bool(unsure)),
             " and ".join(filter(None, voices)) or None,
             self.transcript.time_at(tokens[0]),
-            self.transcript.passage(tokens[0], tokens[-1] + 1),
-            tuple(differences),
-            closeness,
-            len(voices) > 1,
-            bool(theirs and set(filter(None, voices)) - theirs),
+            differences=tuple(differences),
+            closeness=closeness,
+            is_stitched=len(voices) > 1,
+            is_another_voice=bool(self._theirs and others - unsure),
         )
 
-    def _name(self, label: str | None) -> str | None:
-        return self.names.get(label or "", label)
-
-    def _their_labels(self) -> set[str]:
-        everyone = {name for label in set(self.transcript.labels) if (name := self._name(label))}
-        real = [name for name in everyone if not labels.names_nobody(name)]
-        spellings = [self.named, *self.aliases] if self.named else []
-        return {label for name in spellings for label in labels.label_of(name, real)}
-
-    def _attribution(self, voices: list[str | None], theirs: set[str]) -> Attribution | None:
-        known = {voice for voice in voices if voice and not labels.names_nobody(voice)}
-        labelled = set(filter(None, voices))
-        if (len(labelled) > 1 and not labelled <= theirs) or (self.named and known - theirs):
+    def _attribution(
+        self, voices: list[str | None], others: set[str | None], unsure: bool
+    ) -> Attribution | None:
+        stitched = others and len(list(filter(None, voices))) > 1
+        if stitched or (self.named and not all(map(labels.names_nobody, others))):
             return Attribution.OTHER_SPEAKER
-        if len(known) < len(voices):
+        if unsure or any(map(labels.names_nobody, voices)):
             return Attribution.UNLABELLED
         return Attribution.CONFIRMED if self.named else None
+
+    def _may_be_theirs(self, voice: str) -> bool:
+        partnered = any(frozenset((voice, one)) in self._partners for one in self._theirs)
+        return not partnered and labels.is_fuller(self.named or "", voice)
+
+    @cached_property
+    def _voices(self) -> dict[str | None, str | None]:
+        """Each label, or the name that a curator gave it."""
+        return {label: self.names.get(label or "", label) for label in set(self.transcript.labels)}
+
+    @cached_property
+    def _people(self) -> set[str]:
+        return {one for one in self._voices.values() if one and not labels.names_nobody(one)}
+
+    @cached_property
+    def _partners(self) -> set[frozenset[str]]:
+        named = (
+            frozenset(self._voices[one] or "" for one in pair) for pair in self.transcript.partners
+        )
+        return {pair for pair in named if len(pair) == 2}
+
+    @cached_property
+    def _shown(self) -> dict[str | None, str | None]:
+        people = self._people if len(self._people) <= _LARGEST_CAST else ()
+        return {
+            label: labels.fullest_form(voice, people, self._partners)
+            if voice in people and voice
+            else voice
+            for label, voice in self._voices.items()
+        }
+
+    @cached_property
+    def _theirs(self) -> set[str]:
+        spellings = [self.named, *self.aliases] if self.named else []
+        return {
+            label
+            for name in spellings
+            for label in labels.label_of(name, self._people, self._partners)
+        }
 
 
 def is_distinctive(text: str, *, near_miss: bool = False) -> bool:

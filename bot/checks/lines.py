@@ -10,8 +10,8 @@ CLOCK = r"\d{1,3}:\d{2}(?::\d{2})?(?:[.,]\d{1,3})?"
 PREFIX = re.compile(r"(?:>> ?|- )?([^\W\d_][^:：\n,;!?\"“”]{0,59})(?::(?:\s+|$)|：)")
 _HEADINGS = frozenset(
     (
-        "note notes remember example warning question answer update edit title date source "
-        "sources transcript summary topic topics episode duration recorded published link links "
+        "break music intro outro note notes remember example warning "
+        "update edit title date source sources transcript summary topic topics episode duration recorded published link links "
         "chapter tip first second third finally again look listen well so okay yes no ps "
         "important step one two three problem reason result translation quote spoiler"
     ).split()

@@ -94,8 +94,10 @@ def _value(keys: list[str]) -> str | None:
     """The figure that all of these words spell together, if they do."""
     if (whole := _whole(keys)) is not None:
         return str(whole)
+    if keys == ["trillion"]:  # The library stops at billions.
+        return str(_SCALES["trillion"])
     if keys[-1] in _SCALES and len(keys) > 1:
-        factor = keys[0] if len(keys) == 2 else _value(keys[:-1])
+        factor = _value(keys[:-1]) or (keys[0] if len(keys) == 2 else None)
         if factor and _FIGURE.fullmatch(factor):
             return f"{(Decimal(factor) * _SCALES[keys[-1]]).normalize():f}"
     if "point" in keys[1:-1]:

@@ -17,6 +17,7 @@ STOP = 2  # The sentence ends here.
 JOINED = 4  # Part of the same written word as the token before.
 LOOSE = 8  # A filler.
 BROKEN = 16  # Broken off, as in "th- the".
+ASKS = 32  # A question mark follows.
 
 _LETTERS = rf"[[\p{{L}}\p{{M}}]--[{UNSPACED}]]+"
 _NOISES = r"(?:music|applause|laugh|chuckl|cough|sigh|pause|silence|noise|sic\b)[^\])\n]{0,30}"
@@ -33,6 +34,7 @@ _TOKEN = regex.compile(
     r"|(?P<pause>[,;:—–()，、；：،]|--|(?<=\s)-)",
     regex.V1,
 )
+_QUESTION_MARKS = frozenset("?？؟")
 _UNSPACED = regex.compile(rf"[{UNSPACED}]")
 _ABBREVIATIONS = frozenset(["mr", "mrs", "ms", "dr", "prof", "vs"])
 
@@ -68,6 +70,7 @@ def scan(text: str, start: int, end: int, *, dots_are_gaps: bool) -> Iterator[To
             if held and kind != "noise" and not in_initials:  # "U.S." ends no sentence.
                 ends_sentence = kind == "stop" and held.key not in _ABBREVIATIONS
                 held.flags |= PAUSE | STOP * ends_sentence | BROKEN * (kind == "broken")
+                held.flags |= ASKS * (kind == "stop" and not _QUESTION_MARKS.isdisjoint(written))
             continue
         begin = match.start()
         joined = (

@@ -4,7 +4,8 @@ from array import array
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Sequence
-from itertools import accumulate, groupby
+from functools import cached_property
+from itertools import accumulate, groupby, pairwise
 
 from bot.checks.tokens import GAP, STOP
 from bot.checks.words import Words
@@ -40,6 +41,16 @@ class Transcript:
         keys = [self.words.keys[at] for at in self._content]
         self.plain = " ".join(keys)
         self._plain_offsets = array("I", accumulate((len(key) + 1 for key in keys), initial=0))
+
+    @cached_property
+    def partners(self) -> set[frozenset[str]]:
+        """The pairs of labels that each answer the other."""
+        steps = set(pairwise(self.labels))
+        return {
+            frozenset((one, other))
+            for one, other in steps
+            if one and other and (other, one) in steps
+        }
 
     def token_at(self, plain_offset: int) -> int:
         index = bisect_right(self._plain_offsets, plain_offset) - 1

@@ -62,6 +62,8 @@ class Objection(StrEnum):
     DIFFERS = "differs"
     NOT_FOUND = "not-found"
     OTHER_SPEAKER = "other-speaker"
+    # The words match, but leave out something that may matter.
+    CAVEAT = "caveat"
 
 
 UNCHECKABLE = (Kind.OPINION, Kind.WHAT_IF)

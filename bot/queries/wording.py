@@ -28,6 +28,7 @@ DOUBTS = {
     Objection.DIFFERS: "Failed a check: the transcript has other words",
     Objection.NOT_FOUND: "Failed a check: these words are not in the transcript",
     Objection.OTHER_SPEAKER: "Failed a check: the transcript has another speaker",
+    Objection.CAVEAT: "Leaves out part of what was said, which no curator has looked at",
 }
 # A long starter or imported quote that ends like this was cut to length, perhaps in mid-word.
 _CUT_WORD = re.compile(r"[\s,]+\S*[^\W\d_](?<!n['’]t)(?<! not)(?<! no)(?<! never)…$")
@@ -60,6 +61,8 @@ def objection(finding: Finding, title: str) -> str:
         return f"These words are not in the transcript of {where}."
     if finding.objection is Objection.OTHER_SPEAKER:
         return f"In {where} it is said by {finding.speaker}, not by {finding.named}."
+    if finding.objection is Objection.CAVEAT:
+        return f"It matches {where}, but {'; '.join(map(str, finding.caveats[:5]))}."
     changes = "; ".join(_difference(*one) for one in finding.differences[:5])
     return f"It differs from the transcript of {where}" + (f": {changes}." if changes else ".")
 

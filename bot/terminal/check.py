@@ -17,9 +17,14 @@ _FIELDS = ("quotation", "attribution", "speaker", "at_seconds", "passage", "pass
 
 
 def check_command(
-    path: Path, quote: str | None, quotes: Path | None, speaker: str | None, as_json: bool
+    path: Path,
+    quote: str | None,
+    quotes: Path | None,
+    speaker: str | None,
+    as_json: bool,
+    strict: bool = False,
 ) -> int:
-    """The exit code: 0 if every quote passes."""
+    """The exit code: 0 if every quote passes and, if `strict`, none has a caveat."""
     transcript = Transcript(read_transcript(files.read(path, LARGEST_FILE)))
     results = (
         _check_lines(transcript, quotes, speaker)
@@ -28,13 +33,17 @@ def check_command(
     )
     all_passed = True
     for position, result in enumerate(results):
-        all_passed &= isinstance(result, Finding) and result.passed
+        all_passed &= _passes(result, strict)
         print(
-            json.dumps(_as_json(result))
+            json.dumps(_as_json(result) | {"passed": _passes(result, strict)})
             if as_json
-            else "\n" * bool(position) + _for_a_person(result)
+            else "\n" * bool(position) + _for_a_person(result, strict)
         )
     return 0 if all_passed else 1
+
+
+def _passes(result: Finding | Refusal, strict: bool) -> bool:
+    return isinstance(result, Finding) and result.passed and not (strict and result.caveats)
 
 
 def _check_lines(
@@ -69,21 +78,23 @@ def _check_lines(
 
 def _as_json(result: Finding | Refusal) -> dict[str, Any]:
     if isinstance(result, Refusal):
-        return dict.fromkeys(_FIELDS) | {"passed": False, "error": str(result)}
+        return dict.fromkeys(_FIELDS) | {"caveats": [], "error": str(result)}
     differences = [{"quote": one.quoted, "transcript": one.heard} for one in result.differences]
-    return {name: getattr(result, name) for name in _FIELDS} | {"differences": differences}
+    lists = {"differences": differences, "caveats": [one._asdict() for one in result.caveats]}
+    return {name: getattr(result, name) for name in _FIELDS} | lists
 
 
 def _shown(words: str) -> str:
     return f"“{words}”" if words else "nothing"
 
 
-def _for_a_person(result: Finding | Refusal) -> str:
+def _for_a_person(result: Finding | Refusal, strict: bool) -> str:
     if isinstance(result, Refusal):
         return str(result)
-    lines = ["PASS" if result.passed else "NO PASS", f"Quotation:   {result.quotation}"]
+    lines = ["PASS" if _passes(result, strict) else "NO PASS", f"Quotation:   {result.quotation}"]
     for quoted, heard in result.differences:
         lines.append(f"  the quote has {_shown(quoted)} where the transcript has {_shown(heard)}")
+    lines += [f"Caveat:      {caveat}" for caveat in result.caveats]
     if result.attribution:
         unsure = result.attribution is Attribution.UNLABELLED and result.named
         lines.append(

@@ -17,6 +17,7 @@ from bot.domain.statements import (
     FIELDS,
     LIMITS,
     Kind,
+    Objection,
     State,
     Statement,
 )
@@ -65,6 +66,8 @@ def _save_label(draft: Draft) -> str:
     }[draft.mode]
     if not draft.concerns:
         return plain
+    if Ruling(draft.statement, draft.finding, draft.lead).objection is Objection.CAVEAT:
+        return f"{verb} as quoted"
     return f"{verb} anyway, and vouch" if _is_contradicted(draft) else f"{verb} anyway"
 
 
@@ -82,7 +85,7 @@ def _title(draft: Draft, waiting: int | None) -> str:
         Mode.CAPTURE: "Save this quote",
         Mode.REVIEW: dotted(
             f"Review #{number}",
-            "listed, but failed a later check" if _is_listed(draft) else None,
+            "listed, and checked since" if _is_listed(draft) else None,
             f"{waiting:,} waiting" if waiting else None,
         ),
         Mode.RESTORE: f"#{number} is not restored yet",
@@ -141,7 +144,7 @@ def draft_card(draft: Draft, *, lead: str | None = None, waiting: int | None = N
         ),
         *_warnings(draft),
     )
-    finding = finding_lines(draft.finding, 600) if draft.finding else ""
+    finding = finding_lines(draft.finding, 500) if draft.finding else ""
     finding = lead_lines(draft.lead, 500) if draft.lead else finding
     room = max(MESSAGE_LIMIT - width(top + details + finding) - 100, 50)
     whole = "\n".join(quoted(statement.quote))

@@ -9,18 +9,25 @@ from bot.actions.examining import Lead, sole_speaker
 from bot.actions.sourcing import UNLABELLED, Audit
 from bot.checks.finding import Attribution, Finding, Quotation
 from bot.checks.labels import names_nobody
+from bot.checks.passages import Role
 from bot.domain.dates import spell, spell_position
-from bot.domain.text import counted, shorten
+from bot.domain.statements import Objection, Statement
+from bot.domain.text import counted
 from bot.store.transcripts import Entry
 from bot.ui import parts
 from bot.ui.parts import Card, Press, button, row
+from bot.ui.passages import passage
+from bot.ui.statements import citation, small
 from bot.ui.text import clip, dotted, escape, lines, link, paginate
 
 _DIFFERENCES = 5
+_CAVEATS = 3
 _FAILURES = 12
 
 
 def _quotation(finding: Finding) -> str:
+    if finding.caveats:
+        return f"⚠️ **Quotation:** verbatim, with {counted(len(finding.caveats), 'caveat')}"
     return {
         Quotation.VERBATIM: "✅ **Quotation:** verbatim",
         Quotation.DIFFERS: "❌ **Quotation:** differs from the transcript",
@@ -52,13 +59,11 @@ def _difference(quoted: str, heard: str) -> str:
 
 
 def _passage(finding: Finding, room: int) -> str | None:
-    before, said, after = finding.context
-    if not said:
-        return None
-    lead = shorten(before.strip()[::-1], room // 8)[::-1]  # Keep the end, next to the quote.
-    opening = escape(lead) + " " * before.endswith(" ")
-    closing = " " * after.startswith(" ") + clip(after, room // 4)
-    return f"> {opening}**{clip(said, room // 2)}**{closing}"
+    """The quote's own sentences. A draft from an earlier version has only the plain passage."""
+    if finding.surroundings:
+        own = [piece for piece in finding.surroundings if piece.role is not Role.AROUND]
+        return passage(own, room, naming=len({piece.speaker for piece in own}) > 1)
+    return f"> {clip(finding.passage, room)}" if finding.passage else None
 
 
 def finding_lines(finding: Finding, room: int) -> str:
@@ -67,8 +72,9 @@ def finding_lines(finding: Finding, room: int) -> str:
         _quotation(finding),
         *(_difference(one.quoted, one.heard) for one in finding.differences[:_DIFFERENCES]),
         f"- and {counted(hidden, 'more difference')}" if hidden > 0 else None,
+        *(f"- {clip(str(one), 170)}" for one in finding.caveats[:_CAVEATS]),
         _attribution(finding),
-        _passage(finding, room),
+        _passage(finding, room * 2 if finding.caveats else room),
     )
 
 
@@ -79,7 +85,7 @@ def lead_lines(lead: Lead, room: int) -> str:
     if finding.quotation is Quotation.NOT_FOUND:
         return f"🔎 The source may be {title}, but its transcript does not have these words."
     at = "" if finding.at_seconds is None else f" at {spell_position(finding.at_seconds)}"
-    if not finding.contradicts:
+    if not finding.objection:
         who = f", said by {clip(name, 100)}" if (name := sole_speaker(finding)) else ""
         return lines(f"🔎 Found in {title}{at}{who}", _passage(finding, room))
     found = "Found in" if finding.quotation is Quotation.VERBATIM else "Nearly the same is in"
@@ -102,10 +108,22 @@ def check_card(result: Result, *, one_source: bool) -> Card:
         link(source.link, at) if source.link else None if at is None else f"at {spell_position(at)}"
     )
     title = "Passed" if finding.passed else "Failed" if finding.contradicts else "The words match"
+    title += ", but read the whole sentence" * bool(finding.caveats and not finding.contradicts)
+    clean = finding.passed and not finding.caveats
     return Card(
         lines(f"### {title}", finding_lines(finding, 1200)),
         f"-# {dotted(clip(source.title, 200), position)}",
-        colour=parts.GREEN if finding.passed else parts.RED if finding.contradicts else parts.GOLD,
+        colour=parts.GREEN if clean else parts.RED if finding.contradicts else parts.GOLD,
+    )
+
+
+def context_card(statement: Statement, finding: Finding) -> Card:
+    return Card(
+        lines(
+            f"### #{statement.number} in context", passage(finding.surroundings, 3200, naming=True)
+        ),
+        small(citation(statement)),
+        colour=parts.GREY,
     )
 
 
@@ -128,13 +146,15 @@ def audit_card(lead: str, audit: Audit) -> Card:
     summary = audit.entry.summary
     unnamed = any(names_nobody(summary.names.get(one, one)) for one in summary.labels)
     failures = [(one, finding) for one, finding in audit.findings if finding.contradicts]
-    doubted = any(one.doubt for one, _ in failures)
+    doubted = any(one.doubt for one, _ in audit.findings)
+    cut = sum(one.doubt is Objection.CAVEAT for one, _ in audit.findings)
     passed = sum(finding.passed for _, finding in audit.findings)
     unattributed = len(audit.findings) - passed - len(failures)
     counts = dotted(
         f"{passed:,} passed",
         f"{unattributed:,} verbatim with no speaker named" if unattributed else None,
         f"{len(failures):,} failed" if failures else None,
+        f"{cut:,} with a caveat to review" if cut else None,
     )
     report = lines(
         f"**Checked {counted(len(audit.findings), 'statement')} from this source:** {counts}",

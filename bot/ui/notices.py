@@ -132,7 +132,9 @@ def review_call_card(waiting: int, doubted: int = 0) -> Card:
             f"📥 {counted(submissions, 'submission')} waiting for a curator."
             if submissions
             else None,
-            f"⚠️ {counted(doubted, 'listed statement')} failed a later check." if doubted else None,
+            f"⚠️ {counted(doubted, 'listed statement')} failed a later check, or got a caveat."
+            if doubted
+            else None,
         ),
         row(button("Review", Press.REVIEW, style=ButtonStyle.primary)),
         colour=parts.GREY,

@@ -60,6 +60,7 @@ class Press(StrEnum):
     CITE = "cite"
     DRAFT_CITE = "draft-cite"
     CONFIRM = "confirm"
+    CONTEXT = "context"
 
 
 def custom_id(press: Press, *arguments: object) -> str:

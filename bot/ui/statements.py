@@ -230,6 +230,7 @@ def full_card(
     has_history: bool = False,
     for_curator: bool = False,
     lead: str | None = None,
+    has_context: bool = False,
 ) -> Card:
     listed = statement.state is State.LISTED
     cited = citation(statement)
@@ -265,6 +266,7 @@ def full_card(
         else None,
         odds_button(statement, today),
         speaker_button(statement),
+        button("In context", Press.CONTEXT, statement.number) if has_context else None,
         button("History", Press.HISTORY, statement.number, 0) if has_history else None,
     )
     status = statement.status(today)

@@ -1,8 +1,9 @@
-"""Accuracy and cost of the checks: python -m tests.benchmarks.checks FOLDER
+"""Accuracy and cost of the checks: python -m tests.benchmarks.checks FOLDER [-v]
 
-The folder, searched recursively, holds transcripts and a quotes.jsonl whose lines have `quote`,
-`speaker` and `transcript` (a file name). Two baselines run beside the product: a fuzzy score of
-90 or more, and exact matching with case and punctuation ignored.
+The folder has transcripts under transcripts/, quotations/ and predictions/, and a quotes.jsonl
+whose lines have `quote`, `speaker` and `transcript` (a file name). Two baselines run beside the
+product: a fuzzy score of 90 or more, and exact matching with case and punctuation ignored.
+With -v, each miss is printed.
 """
 
 import json
@@ -12,15 +13,24 @@ import statistics
 import sys
 import time
 import tracemalloc
-from collections import Counter
+from collections import Counter, defaultdict
 from pathlib import Path
 
 from rapidfuzz import fuzz
 
 from bot.checks.finding import check
+from bot.checks.labels import names_nobody
 from bot.checks.reading import read_transcript
 from bot.checks.transcript import Transcript
-from tests.checks.tampering import tamperings, true_quotes
+from tests.benchmarks.true_turns import turns_of
+from tests.checks.tampering import (
+    KINDS,
+    OTHER_LANGUAGES,
+    SUBTLE_KINDS,
+    tamperings,
+    true_quotes,
+    whole_sentences,
+)
 
 THREE_HOURS = 30_000  # Words.
 
@@ -30,58 +40,105 @@ def bare(text):
 
 
 class Sample:
-    def __init__(self, path):
-        self.segments = read_transcript(path.read_bytes())
+    def __init__(self, data):
+        self.data, self.segments = data, read_transcript(data)
         self.transcript = Transcript(self.segments)
         self.bare = bare(self.transcript.words.text)
 
     def judge(self, quote):
-        quotation = check(self.transcript, quote).quotation
+        finding = check(self.transcript, quote)
+        quotation = finding.quotation
         return Counter(
             tried=1,
             located=quotation != "not-found",
             verbatim=quotation == "verbatim",
+            unremarked=quotation == "verbatim" and not finding.caveats,
             fuzzy=fuzz.partial_ratio(bare(quote), self.bare) >= 90,
             exact=bare(quote) in self.bare,
         )
 
 
 def accuracy(samples, pairs, rng):
-    rows = {
-        name: Counter()
-        for name in (
-            "Given quotes",
-            "Drawn from the transcripts",
-            "Tampered",
-            "In another transcript",
-        )
-    }
-    kinds = set()
+    rows = defaultdict(Counter)
+
+    def note(kind, sample, quote, *, honest=False):
+        rows[kind] += (result := sample.judge(quote))
+        if bool(result["unremarked"]) != honest and "-v" in sys.argv:
+            print(f"{kind}: {quote}\n   {check(sample.transcript, quote).caveats}")
+
     for pair in pairs:
         rows["Given quotes"] += samples[pair["transcript"]].judge(pair["quote"])
+    for sample in samples.values():
+        for sentence in whole_sentences(sample.segments):
+            note("Whole sentences", sample, sentence, honest=True)
     for name, sample in samples.items():
         drawn = true_quotes(sample.segments, rng, 40)
         for quote in drawn:
-            rows["Drawn from the transcripts"] += sample.judge(quote)
-            for kind, changed in tamperings(quote, rng):
-                rows["Tampered"] += (result := sample.judge(changed))
-                kinds.add(kind)
-                if result["verbatim"]:
-                    print(f"PASSED, {kind}, {name}:\n  {quote}\n  {changed}")
+            for kind, changed in tamperings(quote, rng, KINDS | SUBTLE_KINDS):
+                note(kind, sample, changed)
         for quote in drawn[:10] + [pair["quote"] for pair in pairs if pair["transcript"] == name]:
             for other in samples.values():
                 if other is not sample:
-                    rows["In another transcript"] += other.judge(quote)
-    print("| Quotes | Tried | Located | Verbatim | Fuzzy ≥ 90 | Exact |\n|---|---|---|---|---|---|")
-    for name, row in rows.items():
+                    note("sought in another transcript", other, quote)
+    for marked in OTHER_LANGUAGES:
+        sample = Sample(re.sub(r"[][]", "", marked).encode())
+        note("cut in another language", sample, re.search(r"\[(.*)\]", marked)[1])
+    print("| Quotes | Tried | Located | Verbatim | No caveat | Fuzzy ≥ 90 | Exact |")
+    order = ["Given quotes", "Whole sentences", *SUBTLE_KINDS, "cut in another language", *KINDS]
+    for name in [*order, "sought in another transcript"]:
+        counts = (
+            rows[name][key]
+            for key in ("tried", "located", "verbatim", "unremarked", "fuzzy", "exact")
+        )
         print(
-            f"| {name} | "
-            + " | ".join(
-                f"{row[key]:,}" for key in ("tried", "located", "verbatim", "fuzzy", "exact")
-            )
+            f"| {name[0].upper()}{name[1:]} | "
+            + " | ".join(f"{count:,}" for count in counts)
             + " |"
         )
-    print(f"{len(kinds)} kinds of tampering")
+
+
+def speakers(samples):
+    """Each turn, as a pattern written for that one file finds it, under each of the file's names."""
+    print("| Transcript | Turns | Right | Unlabelled | Wrong | Not found |")
+    for name, sample in samples.items():
+        if not (turns := turns_of(name, sample.data.decode())):
+            continue
+        # Labels such as SPEAKER_1 are given names, as a curator would.
+        people = {
+            label: f"Person {chr(97 + n) * 3}" if names_nobody(label) else label
+            for n, label in enumerate(dict.fromkeys(one for one, _ in turns))
+        }
+        names = {label: person for label, person in people.items() if label != person}
+        said = defaultdict(str)
+        for label, words in turns:
+            said[label] += f" {bare(words)} "
+        tally = Counter()
+        for label, words in turns:
+            quote = " ".join(words.split()[:25])
+            if not re.search(r"\w", quote):
+                continue
+            own = check(sample.transcript, quote, people[label], names)
+            # Someone who said the same few words elsewhere is rightly confirmed for them.
+            rivals = [
+                one
+                for one in people
+                if one != label and len(quote.split()) > 6 and bare(quote) not in said[one]
+            ]
+            stolen = any(
+                check(sample.transcript, quote, people[one], names).passed for one in rivals
+            )
+            wrong = stolen or own.attribution == "other-speaker"
+            outcome = (
+                "wrong" if wrong else "missing" if own.quotation != "verbatim" else own.attribution
+            )
+            tally[outcome] += 1
+            if outcome != "confirmed" and "-v" in sys.argv:
+                print(f"{outcome}: {label}: {quote} ({own.speaker}, {own.differences})")
+        counts = [
+            tally.total(),
+            *(tally[key] for key in ("confirmed", "unlabelled", "wrong", "missing")),
+        ]
+        print(f"| {name} | " + " | ".join(f"{count:,}" for count in counts) + " |")
 
 
 def seconds(work, *arguments):
@@ -129,7 +186,11 @@ if __name__ == "__main__":
     ]
     samples = {}
     for path in sorted(folder.rglob("*.*")):
-        if path.suffix != ".jsonl" and not path.name.upper().startswith("README"):
-            samples[path.name] = Sample(path)
+        if (
+            path.parent.name in ("transcripts", "quotations", "predictions")
+            and path.suffix != ".jsonl"
+        ):
+            samples[path.name] = Sample(path.read_bytes())
+    speakers(samples)
     accuracy(samples, pairs, random.Random(1))
     cost(samples, pairs, random.Random(1))

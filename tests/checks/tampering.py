@@ -1,7 +1,7 @@
 """Ways of changing a true quote's meaning, applied to sentences drawn from a transcript."""
 
 import re
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 NEGATION = r"\b(?:not|never|\w+n['’]t)\b"
 CONTENT = r"\b[a-z]{6,}\b"
@@ -73,6 +73,74 @@ KINDS = {
 }
 
 
+def _cut(side):
+    def tamper(quote, rng):
+        words = quote.split()
+        inner = [
+            at
+            for at in range(3, len(words) - 3)
+            if not re.search(r"[.?!]", " ".join(words[at - 3 : at + 3]))
+        ]
+        if not inner:
+            return None
+        at = rng.choice(inner)
+        middle = [*words[: at - 1], "…", *words[at + 2 :]]
+        return " ".join({"front": words[at:], "end": words[:at], "middle": middle}[side])
+
+    return tamper
+
+
+def _question_lost(quote, rng):
+    return re.search(r"\w\?", quote) and quote.replace("?", ".")
+
+
+# These leave the words as they were, or nearly. They may be verbatim, but never without a caveat.
+SUBTLE_KINDS = {
+    "cut from the front of a sentence": _cut("front"),
+    "cut from the end of a sentence": _cut("end"),
+    "words under an ellipsis": _cut("middle"),
+    "article swapped": _once(
+        r"(?<=[a-z] )(?:a|the)(?= [a-z])", lambda word: "a" if word == "the" else "the"
+    ),
+    "article dropped": _once(r"(?<=[a-z] )(?:a|an|the)(?= [a-z])", lambda word: ""),
+    "“like” dropped": _once(r"(?<=[a-z] )like(?= [a-z])", lambda word: ""),
+    "“like” added": _once(VERB, lambda word: f"{word} like"),
+    "“and” or “so” dropped": _once(r"(?<=[a-z] )(?:and|so)(?= [a-z])", lambda word: ""),
+    "question mark dropped": _question_lost,
+}
+# Written for this project. The brackets mark the part that is quoted.
+OTHER_LANGUAGES = [
+    "Wir haben niemals behauptet, [die Brücke sei völlig sicher].",
+    "[Die Fähre fährt den ganzen Winter], falls die Bucht eisfrei bleibt.",
+    "Er [kommt morgen früh mit dem Zug].",
+    "Manche sagen, am 3. [Mai wird die Fabrik geschlossen].",
+    "Certains prétendent que [l'usine fermera en juin].",
+    "[Le tunnel ouvrira l'an prochain] ?",
+    "Es mentira que [el alcalde vaya a dimitir].",
+    "¿[El puente abre en marzo]?",
+    "Dicono che [il ponte crollerà presto], ma sbagliano.",
+    "Só um [jornal disse que a ponte vai cair].",
+    "Niemand gelooft dat [de brug veilig is].",
+    "Wątpię, czy [most jest bezpieczny].",
+    "Неправда, что [завод закроют в июне].",
+    "有人说[工厂六月就会关闭]，其实是谣言。",
+    "[橋は来年開通する]というのは噂です。",
+    "कुछ लोग कहते हैं कि [पुल जल्दी गिर जाएगा]।",
+]
+
+
+def whole_sentences(segments):
+    """Those that open with a capital and close with a full stop or the like, within one turn."""
+    for _, turn in groupby(segments, lambda one: one.label):
+        for sentence in re.split(r"(?<=[.?!]) ", " ".join(one.text for one in turn)):
+            if (
+                sentence[0].isupper()
+                and sentence[-1] in ".?!"
+                and 4 <= len(sentence.split()) <= 200
+            ):
+                yield sentence
+
+
 def true_quotes(segments, rng, count):
     """One to three sentences by one speaker, or 30 words where there is no punctuation."""
     turns = [[segments[0].text]]
@@ -95,7 +163,7 @@ def true_quotes(segments, rng, count):
     return rng.sample(usable, min(count, len(usable)))
 
 
-def tamperings(quote, rng):
-    for kind, tamper in KINDS.items():
+def tamperings(quote, rng, kinds=KINDS):
+    for kind, tamper in kinds.items():
         if changed := tamper(quote, rng):
             yield kind, changed
