@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from bot.domain.scores import Forecast
 from bot.domain.servers import Actor
-from bot.domain.statements import REVIEW_EDIT, Change, State, Statement, Status, Verdict
-from bot.store import browse, forecasts, statements
+from bot.domain.statements import REVIEW_EDIT, Basis, Change, State, Statement, Status, Verdict
+from bot.store import browse, forecasts, statements, transcripts
 from bot.store.database import Database
 
 
@@ -15,6 +15,8 @@ class Detail:
     statement: Statement
     forecasts: list[Forecast]
     history: list[Change]
+    # It was matched against a transcript that the server still has.
+    has_context: bool = False
 
     @property
     def verdicts(self) -> dict[int, Verdict]:
@@ -58,7 +60,9 @@ async def detail(db: Database, viewer: Actor, number: int) -> Detail:
         one = await statements.get(conn, viewer.server, number, hidden_too=viewer.is_curator)
         odds = (await forecasts.on(conn, viewer.server, [one]))[number]
         history = (await statements.histories(conn, viewer.server, number, number))[number]
-    return Detail(one, odds, history if viewer.is_curator else for_members(history))
+        matched = one.quotation_basis is Basis.TRANSCRIPT and one.source_id is not None
+        context = matched and bool(await transcripts.entries(conn, viewer.server, one.source_id))
+    return Detail(one, odds, history if viewer.is_curator else for_members(history), context)
 
 
 async def odds_on(db: Database, viewer: Actor, statement: Statement) -> list[Forecast]:

@@ -179,3 +179,35 @@ async def test_replacing_a_transcript_asks_and_keeps_its_names(world):
     card = await world.member.says("statement", id=54)
     assert MATCHED in card
     assert "0:05" not in card
+
+
+HEDGED = (
+    "Bo Lind: Good evening. Some say the pier will close, and they are wrong.\nAna Ruiz: Are they?"
+)
+
+
+async def test_a_caveat_takes_one_press_by_a_curator_who_sees_the_sentence(world):
+    await add_talk(world, HEDGED)
+    card = await world.curator.run("add", quote="the pier will close", source=TITLE)
+    assert "> __Some say__ **the pier will close,** __and they are wrong.__" in raw(card)
+    await world.curator.press(card, "List as quoted")
+    full = await world.member.run("statement", id=54)
+    assert MATCHED in text(full)
+    assert "⚠️" not in text(full)
+    context = await world.member.press(full, "In context")
+    assert context.ephemeral
+    assert "Bo Lind: Good evening. __Some say__" in text(context)
+    assert "> Ana Ruiz: Are they?" in text(context)
+    await world.curator.run("source remove", source=TITLE)
+    assert "In context" not in labels(await world.member.run("statement", id=54))
+
+
+async def test_no_way_in_passes_a_caveat_unseen(world):
+    await world.curator.run("add", quote="the pier will close", source=TITLE)
+    assert "1 with a caveat to review" in text(await add_talk(world, HEDGED))
+    assert "Leaves out part of what was said" in await world.member.says("statement", id=54)
+    await world.member.run("add", quote="Some say the pier will close")
+    assert "Approve as quoted" in labels(await world.curator.run("curate approve", id=55))
+    result = await bring(world.admin, f'quote,source\nand they are wrong,"{TITLE}"\n')
+    assert "the sentence begins “Some say the pier will close”" in text(result)
+    assert "3 waiting" in await world.curator.says("curate review")

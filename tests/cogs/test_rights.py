@@ -126,6 +126,7 @@ async def furnish(world):
         presses += [
             (SUBMITTER, f"cite:{number}:{talk.source.id}", {}),
             (EVERYONE, f"open:{number}", {}),
+            (EVERYONE, f"context:{number}", {}),
             (EVERYONE, f"turn:{number}:0", {}),
             (EVERYONE, f"history:{number}:0", {}),
             (EVERYONE, "choose", {"values": [str(number)]}),
