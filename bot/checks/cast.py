@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from rapidfuzz import fuzz
+from rapidfuzz import fuzz, process
 
 from bot.checks import english
 from bot.checks.labels import is_short_for, names_nobody
@@ -28,7 +28,7 @@ SPOKEN_LEADS = frozenset(
     "remember example problem reason result quote spoiler".split()
 )
 _EVERYDAY = english.EVERYDAY | SPOKEN_LEADS
-LONGEST_NAME, _LONGEST_LABEL = 6, 3
+LONGEST_NAME, _LONGEST_LABEL, _MOST_COMPARED = 6, 3, 20
 
 
 class Cast:
@@ -61,7 +61,12 @@ class Cast:
         }
         self.names |= {one.name for one in unsure if self.names_speaker(one)}
         self._known = {name.casefold() for name in self.names}
-        self._likenesses = [_letters(name) for name in sorted(self.names)[:200]]
+        # Each line is compared with these, so there are few.
+        self._regulars = sorted(
+            self.names, key=lambda name: (-self._counts[name.casefold()], name)
+        )[:_MOST_COMPARED]
+        self._likenesses = list(map(_letters, self._regulars))
+        self._parts = {part for name in self._likenesses for part in name.split() if len(part) > 2}
 
     def names_speaker(self, opening: Opening) -> bool:
         name = opening.name.casefold()
@@ -74,7 +79,12 @@ class Cast:
         ):
             return False
         return name in self._known or (
-            self._is_name(opening) and (self._counts[name] > 1 or not plain)
+            self._is_name(opening)
+            and (
+                self._counts[name] > 1
+                or not plain
+                or (" " in name and opening.style is not Style.HEADING)
+            )
         )
 
     def _is_name(self, opening: Opening) -> bool:
@@ -84,6 +94,8 @@ class Cast:
             return False
         if names_nobody(name):
             return opening.style in SURE or len(name) > 1
+        if not recurs and words[-1].isdecimal():  # As in "Episode 12: The Pier".
+            return False
         if opening.style not in SURE:
             ends_oddly = name[-1] in ",…" or re.search(r"\w\w\.$", name)
             return (
@@ -109,33 +121,31 @@ class Cast:
         return bool(words) and words <= (_EVERYDAY - {"will"} if recurs else self._vocabulary)
 
     def is_named_in(self, text: str) -> bool:
-        """Whether a good part of the text is a part of a speaker's name."""
-        letters = _letters(text)
-        parts = {part for name in self._likenesses for part in name.split() if len(part) > 2}
-        words = letters.split()
+        """Whether the text has a part of a speaker's name in it."""
         return any(
-            fuzz.ratio(part, word) >= 75 and not self.is_everyday(word)
-            for part in parts
-            for word in words
+            process.extractOne(word, self._parts, scorer=fuzz.ratio, score_cutoff=75)
+            and not self.is_everyday(word)
+            for word in _letters(text).split()
         )
 
     def resembles_a_name(self, text: str) -> bool:
         """Whether the text opens with a speaker's name, however it is mangled."""
+        opening = _letters(text[:100]).split()
         for name in self._likenesses:
             size = len(name.split())
-            start = " ".join(_letters(text[:100]).split()[:size])
+            start = " ".join(opening[:size])
             if fuzz.ratio(name, start) >= 75 or start.startswith(name):
                 # "Ana, what do you think?" is said to her.
                 addressed = re.match(rf"(?:[\w.]+ ){{{size - 1}}}\w+(?:[,?!]|['’]s)", text)
                 if not addressed and (start == name or not self.is_everyday(start)):
                     return True
         words = text.split(maxsplit=2)
-        first = words[0].rstrip("*?_]")
+        first = words[0].rstrip("*?_[]()<>|;")
         runs_on = len(words) > 1 and words[1][0].isupper() and first[-1:].isalnum()
         if first.islower() or text.isupper() or not runs_on:
             return False
         # "Cy Park I agree" has lost its colon, and so has "LIND I agree".
-        known = any(is_short_for(first, name) for name in self.names)
+        known = any(is_short_for(first, name) for name in self._regulars)
         return known or (
             not self.is_everyday(first)
             and len(first) > 1

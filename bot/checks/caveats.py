@@ -1,4 +1,4 @@
-"""What a matching quote leaves out or adds. Only what is listed here as harmless goes unremarked."""
+"""What a matching quote leaves out or adds. Only what is listed as harmless goes unremarked."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
@@ -50,6 +50,8 @@ class Comparison:
     caveats: list[Caveat] = field(default_factory=list)
     # The transcript's tokens that the caveats are about.
     dropped: set[int] = field(default_factory=set)
+    # The transcript's fillers that the quote has too.
+    fillers: set[int] = field(default_factory=set)
     # One article put for another, which is no caveat but a different quote.
     swaps: list[Difference] = field(default_factory=list)
 
@@ -98,10 +100,19 @@ def _compare_stretch(
     added = [at for at in said if quote.keys[at] != GAP]
     if len(added) < len(said):
         heard = [at for at in heard if words.keys[at] != GAP or kind is not Cut.ELLIPSIS]
-    added, dropped = _unshared(quote, _meant(quote, added), words, _meant(words, heard), kind)
+    meant = _meant(words, heard)
+    added, dropped = _unshared(quote, _meant(quote, added), words, meant, kind)
+    found.fillers.update(set(meant) - set(dropped))
     dropped = [at for at in dropped if not _is_harmless(words, at, transcript)]
+    if kind is Cut.DROPPED and heard:
+        own = transcript.label_at(heard[0] - 1)
+        dropped = [
+            at
+            for at in dropped
+            if transcript.label_at(at) == own or words.keys[at] not in english.BACKCHANNELS
+        ]
     added = [at for at in added if not _is_harmless(quote, at, None)]
-    # Beside an ellipsis or beyond an end, only the article next to the matched words is in its place.
+    # Of a longer cut, only an article next to the matched words stands where the quote's does.
     beside = {Cut.DROPPED: dropped, Cut.AFTER: dropped[:1]}.get(kind, dropped[-1:])
     ours, theirs = _articles(quote, added), _articles(words, beside)
     if ours and theirs and _same_key(quote, ours[-1]) != _same_key(words, theirs[-1]):

@@ -45,7 +45,9 @@ COMMON = _set(
 
 # What a quote may leave out of a sentence's opening: at once, or if a comma sets it apart.
 OPENERS = _set("and so but oh okay")
-OPENERS_WITH_COMMA = _set("well now right yes yep look anyway sure")
+OPENERS_WITH_COMMA = _set("well now yes yep look anyway")
+# What a listener says without saying anything.
+BACKCHANNELS = OPENERS | OPENERS_WITH_COMMA | _set("right sure exactly huh wow")
 # Hesitations in English that are words in other languages.
 FALSE_FRIENDS = _set("er um eh mm")
 # Frequent in English, and in few other languages.

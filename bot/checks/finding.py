@@ -8,7 +8,7 @@ from itertools import islice
 
 from bot.checks import english, labels, locate
 from bot.checks.align import Match, Quote, walk
-from bot.checks.caveats import Caveat, compare
+from bot.checks.caveats import Caveat, Comparison, compare
 from bot.checks.locate import Difference
 from bot.checks.passages import Piece, surroundings
 from bot.checks.transcript import Transcript
@@ -124,7 +124,7 @@ def check(
         differing = judge.finding(
             Quotation.DIFFERS, near.tokens, near.differences, near.share * 0.99
         )
-        return judge.in_context(differing, near.tokens, ())
+        return judge.in_context(differing, near.tokens, Comparison())
     return Finding(Quotation.NOT_FOUND, judge.named)
 
 
@@ -138,28 +138,30 @@ class _Judge:
     def best(self, quote: Quote, matches: Iterable[Match]) -> Finding | None:
         judged = []
         for match in islice(matches, _MOST_MATCHES):
-            finding, dropped = self._of_match(quote, match)
-            judged.append((finding, match.tokens, dropped))
+            finding, found = self._of_match(quote, match)
+            judged.append((finding, match.tokens, found))
             if finding.passed and not finding.caveats:
                 break
         return self.in_context(*max(judged, key=lambda one: one[0].rank)) if judged else None
 
-    def _of_match(self, quote: Quote, match: Match) -> tuple[Finding, set[int]]:
-        """Also returns the tokens that it leaves out."""
+    def _of_match(self, quote: Quote, match: Match) -> tuple[Finding, Comparison]:
         if (lost := match.lost) is not None:
             cut_away = Difference("", self.transcript.words.written(lost, lost + 1))
-            return self.finding(Quotation.DIFFERS, match.tokens, [cut_away], 0.99), {lost}
+            return self.finding(Quotation.DIFFERS, match.tokens, [cut_away], 0.99), Comparison(
+                dropped={lost}
+            )
         found = compare(quote, self.transcript, match)
         if found.swaps:
-            return self.finding(Quotation.DIFFERS, match.tokens, found.swaps, 0.99), set()
+            return self.finding(Quotation.DIFFERS, match.tokens, found.swaps, 0.99), found
         verbatim = self.finding(Quotation.VERBATIM, match.tokens, [], 1)
-        return replace(verbatim, caveats=found.caveats), found.dropped
+        return replace(verbatim, caveats=found.caveats), found
 
-    def in_context(self, finding: Finding, tokens: list[int], dropped: Collection[int]) -> Finding:
+    def in_context(self, finding: Finding, tokens: list[int], found: Comparison) -> Finding:
+        quoted = sorted({*tokens, *found.fillers})
         return replace(
             finding,
             context=self.transcript.passage(tokens[0], tokens[-1] + 1),
-            surroundings=surroundings(self.transcript, tokens, dropped, self._shown.get),
+            surroundings=surroundings(self.transcript, quoted, found.dropped, self._shown.get),
         )
 
     def finding(

@@ -10,10 +10,10 @@ CLOCK = r"\d{1,3}:\d{2}(?::\d{2})?(?:[.,]\d{1,3})?"
 PREFIX = re.compile(r"(?:>> ?|- )?([^\W\d_][^:：\n,;!?\"“”]{0,59})(?::(?:\s+|$)|：)")
 _HEADINGS = frozenset(
     (
-        "break music intro outro note notes remember example warning "
-        "update edit title date source sources transcript summary topic topics episode duration recorded published link links "
-        "chapter tip first second third finally again look listen well so okay yes no ps "
-        "important step one two three problem reason result translation quote spoiler"
+        "break music intro outro note notes remember example warning update edit title date "
+        "source sources transcript summary topic topics episode duration recorded published "
+        "link links chapter tip first second third finally again look listen well so okay yes "
+        "no ps important step one two three problem reason result translation quote spoiler"
     ).split()
 )
 _PARTICLES = frozenset("de der den van von la le da di del bin al of".split())

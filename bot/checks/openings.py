@@ -7,22 +7,21 @@ from typing import NamedTuple
 
 from bot.checks.lines import CLOCK, looks_like_name, seconds
 
-_STAMP = rf"[*_]{{0,2}}[\[(]? ?(?P<time>{CLOCK})(?: ?(?:-->|-|–) ?{CLOCK})?(?: ?[AP]M)? ?[\])]?[*_]{{0,2}}"
+_SPAN = rf"[\[(]? ?(?P<time>{CLOCK})(?: ?(?:-->|-|–) ?{CLOCK})?(?: ?[AP]M)? ?[\])]?"
+_STAMP = rf"[*_]{{0,2}}{_SPAN}[*_]{{0,2}}"
 _NAME = r"(?P<name>[^\W\d_][^:：*\[\]<>\n;!?\"“”]{0,59}?)"
 _JOIN = r"[ \t]{0,3}(?:[-–—|•·,@][ \t]{1,3})?"
 _COLON = r"(?: ?:(?!\d|//)|：)"
-_LEADING_TIME = re.compile(
-    rf"(?=[*_]{{0,2}}(?:[\[(]|{CLOCK}[*_]{{0,2}}$|\d\d?:\d\d:\d\d|{CLOCK}[*_]{{0,2}}\s+[-–—|*\[A-Z]))"
-    rf"{_STAMP.replace('[*_]{0,2}', '', 1).removesuffix('[*_]{0,2}')}\s*"
-)
-_MARKED_TIME = re.compile(rf"([*_]{{1,2}})([\[(]?{CLOCK}[\])]?)\1")
+# A bare 10:30 may be the first word of a sentence.
+_LEADING_TIME = re.compile(rf"(?=[\[(]|\d\d?:\d\d:\d\d|{CLOCK}(?:$|\s+[-–—|*\[A-Z])){_SPAN}\s*")
+_MARKED_TIME = re.compile(rf"([*_]{{1,2}})([\[(]?{CLOCK}[\])]?)(?:(\1)| )")
 _PROPER = r"[A-ZÀ-ÞА-Я][\w'’.-]{0,30}"
 _LABEL_WITHIN = re.compile(
     rf"(?<=[.?!…—\"”])(?<!\b[A-Z]\.)(?<!\b[DM][rs]\.)\s+(?=(?:[\[(]{CLOCK}[\])] )?"
     rf"(?:[*\[]{{0,2}}{_PROPER}(?: {_PROPER}| \d+){{0,2}}[*\]]{{0,2}}(?::\D| ?[\[(]{CLOCK})"
     rf"|\*\*{_PROPER}(?: {_PROPER}){{1,2}}\*\*))|\s+(?=>>)"
 )
-_CHANGE_MARK = re.compile(r">>+\s*|[-–—]\s*(?=[^\W\d_])")
+_CHANGE_MARK = re.compile(r">>+\s*|[-–—]\s*(?=[^\W\d]|[*\[])")
 
 
 class Style(Enum):
@@ -55,9 +54,10 @@ _FORMS = [
     (Style.MARKED_COLON, rf"{_MARK}{_NAME}(?: ?: ?(?P=mark)|(?P=mark){_COLON})"),
     (Style.MARKED_COLON, rf"[\[<]{_NAME}(?::[\]>]|[\]>]{_COLON})"),
     (Style.MARKED, rf"{_MARK}{_NAME} ?(?P=mark)(?=\s|$)"),
-    (Style.BRACKETED, rf"[\[<]{_NAME}[\]>]"),
+    (Style.BRACKETED, rf"[\[<(]{_NAME}[\]>)]"),
     (Style.HEADING, rf"#{{1,6}} {_NAME}:?$"),
     (Style.COLON, rf"{_NAME}{_COLON}"),
+    (Style.DASH, r"(?P<name>(?:(?:M[RS]S?|DR)\. )?[A-Z]{2,20}(?: [A-Z]{2,20}){0,2})\. "),
     (Style.DASH, rf"{_NAME} [-–—] "),
     (Style.ALONE, rf"{_NAME}$"),
 ]
@@ -67,8 +67,8 @@ _BEFORE_THE_WORDS = re.compile(r":?\s*(?:[-–—]\s+)?")
 
 def timed(line: str) -> tuple[float | None, str]:
     """The time that a line opens with, and the line without it."""
-    if marked := _MARKED_TIME.match(line):
-        line = marked[2] + line[marked.end() :]
+    if marked := _MARKED_TIME.match(line):  # The mark closes after the time, or after the name.
+        line = marked[2] + ("" if marked[3] else f" {marked[1]}") + line[marked.end() :]
     if match := _LEADING_TIME.match(line):
         return seconds(match["time"]), line[match.end() :]
     return None, line
@@ -88,7 +88,7 @@ def opening_of(line: str) -> Opening | None:
 def _without_role(name: str) -> str:
     """Broadcasters write "ANA RUIZ, HOST", but meeting software writes "Ruiz, Ana"."""
     person, _, role = name.partition(",")
-    return (person if " " in person.strip() and role[:2].strip().isupper() else name).strip()
+    return (person if role and " " in person.strip() and looks_like_name(person) else name).strip()
 
 
 class Line(NamedTuple):
@@ -125,4 +125,5 @@ def parse(line: Line, captions: bool) -> Iterator[Parsed]:
         if mark and time is None and not captions:
             time, text = timed(text)
         own = line if position == 0 else Line(text)
-        yield Parsed(own, text, line.time if time is None else time, opening_of(text), bool(mark))
+        opening = whole if text == line.text else opening_of(text)
+        yield Parsed(own, text, line.time if time is None else time, opening, bool(mark))

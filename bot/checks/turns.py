@@ -17,6 +17,7 @@ _INLINE_TIME = re.compile(rf"\[({CLOCK})\]")
 _ENDS_SENTENCE = re.compile(r"[.?!…。？！][\"”»’')\]*_]*$")
 _STAMP_NEAR_START = re.compile(r".{0,50}?(?:[\[(][\w ]{0,3}:[\w:.]{0,9}[\])]|[\[(]\d+:|:\d+[\])])")
 _LEFTOVER = re.compile(r"[:：\])>*_<\[(#]|[^.?!]{0,40}?(?:\*\*|__|>(?!>))|[^.?!\[]{0,40}\]")
+_ASIDES = re.compile(rf"\A(?:{ASIDE.pattern}[^\])*_]{{0,60}}[\])*_]*\s*){{1,20}}", re.IGNORECASE)
 _COLON_NEAR_START = re.compile(r"(?:\S{1,30} ){0,2}\S{0,30}(?:(?<!\d):(?!//)|:(?!\d\d|//))")
 # A few words before a dash, a time, or nothing but the end of the line.
 _SET_APART = re.compile(r"(?:\S{1,30} ){0,3}?\S{1,30}?(?= ?[-–—] |: | \W?\w{0,2}:\w|(?<![.?!,…])$)")
@@ -85,15 +86,9 @@ def _label(one: Parsed, cast: Cast) -> str | None:
 
 
 def _might_be_label(one: Parsed, cast: Cast, *, wrapped: bool) -> bool:
-    text, opening = one.text, one.opening
-    if ASIDE.match(text):
-        after = re.sub(r"^.*?[\])*_]+\s*", "", text[1:], count=1)
-        shorter = one._replace(text=after, opening=opening_of(after))
-        return (
-            bool(after)
-            and len(after) < len(text) - 1
-            and _might_be_label(shorter, cast, wrapped=wrapped)
-        )
+    if not (text := _ASIDES.sub("", one.text)):
+        return False
+    opening = one.opening if text == one.text else opening_of(text)
     if _LEFTOVER.match(text) or _STAMP_NEAR_START.match(
         _INLINE_TIME.sub("", text) if wrapped else text
     ):
@@ -146,7 +141,7 @@ def _time_in(title: str, otherwise: float | None) -> float | None:
 
 
 def _first_spoken(parsed: Sequence[Parsed], labels: Sequence[str | None]) -> int:
-    """What stands above the first of several turns is show notes, unless its times lead up to it."""
+    """Lines above the first of several turns are show notes, unless their times lead up to it."""
     turns = [at for at, label in enumerate(labels) if label]
     if len(turns) < 2:
         return 0
@@ -156,7 +151,8 @@ def _first_spoken(parsed: Sequence[Parsed], labels: Sequence[str | None]) -> int
     if above and begins is not None and all(time <= begins for _, time in above):
         return above[0][0]
     # A chapter's heading gives the first turn its time.
-    return turns[0] - (turns[0] > 0 and _is_title(parsed[turns[0] - 1], dashed=False))
+    heading = parsed[turns[0] - 1]
+    return turns[0] - (turns[0] > 0 and (not heading.text or _is_title(heading, dashed=False)))
 
 
 def _labels_every_block(parsed: Sequence[Parsed], labels: Sequence[str | None]) -> int:

@@ -30,5 +30,6 @@ def _marked(piece: Piece, longest: int) -> str:
     text, mark = piece.text.strip(), _MARKS[piece.role]
     half = longest * (2 if piece.role is Role.DROPPED else 1) // 2
     if len(text) > 2 * half + 1:
-        text = f"{text[:half].rpartition(' ')[0] or text[:half]} […] {text[-half:].partition(' ')[2] or text[-half:]}"
+        start, end = text[:half], text[-half:]
+        text = f"{start.rpartition(' ')[0] or start} […] {end.partition(' ')[2] or end}"
     return f"{mark}{escape(text)}{mark}{' ' * piece.text.endswith(' ')}"

@@ -98,7 +98,7 @@ def accuracy(samples, pairs, rng):
 
 
 def speakers(samples):
-    """Each turn, as a pattern written for that one file finds it, under each of the file's names."""
+    """Each turn, as a pattern for that one file finds it, under each of the file's names."""
     print("| Transcript | Turns | Right | Unlabelled | Wrong | Not found |")
     for name, sample in samples.items():
         if not (turns := turns_of(name, sample.data.decode())):

@@ -77,6 +77,7 @@ def caveats(heard, quoted):
         ("No, it works fine.", "it works fine", ["before: No"]),
         ("So few people came along.", "few people came along", ["before: So"]),
         ("It was rather unhelp to us.", "It was rather un…", ["after: unhelp to us"]),
+        ("Yeah, right, the dam is safe.", "the dam is safe", ["before: right"]),
         # The allow-list.
         ("And so, um, the the plan works.", "The plan works.", []),
         ("Yeah, but I I think it, uh, works, you know.", "I think it works", []),

@@ -43,6 +43,10 @@ PROSE = [
     "{name} - {text}",
     "{name}\n{text}",
     ">> {name}: {text}",
+    "- **{name}:** {text}",
+    "**[{time}] {name}:** {text}",
+    "({name}) {text}",
+    "{time}\n{name}\n{text}",
 ]
 CUES = [
     "{time}.000 --> {time}.900\n" + form
@@ -156,7 +160,8 @@ def test_a_short_name_counts_if_nobody_else_fits(labels, named, attribution):
 )
 def test_titles_are_not_speech_and_end_the_turn(title):
     transcript = prepared(
-        f"Ana Ruiz: {ANAS}\nBo Lind: Perhaps.\nAna Ruiz: No.\nBo Lind: Yes.\nAna Ruiz: Well.\n{title}\n{BOS}"
+        f"Ana Ruiz: {ANAS}\nBo Lind: Perhaps.\nAna Ruiz: No.\nBo Lind: Yes.\nAna Ruiz: Well.\n"
+        f"{title}\n{BOS}"
     )
     assert check(transcript, "The future of the pier").quotation != "verbatim"
     assert check(transcript, BOS, "Ana Ruiz").attribution == "unlabelled"

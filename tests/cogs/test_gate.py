@@ -211,3 +211,29 @@ async def test_no_way_in_passes_a_caveat_unseen(world):
     result = await bring(world.admin, f'quote,source\nand they are wrong,"{TITLE}"\n')
     assert "the sentence begins “Some say the pier will close”" in text(result)
     assert "3 waiting" in await world.curator.says("curate review")
+
+
+async def test_the_longest_caveat_fits_every_card(world):
+    """`Person` holds each answer to Discord's limits."""
+    run = [
+        " ".join(f"*{side}{chr(97 + n % 26)}{chr(97 + n // 26)}word_*" for n in range(100))
+        for side in "abc"
+    ]
+    name, title = "N*" * 40, "T_" * 100
+    await add_talk(
+        world, f"Bo: Hi.\nAna: {' '.join(run).replace('*', '').replace('_', '')}.", title
+    )
+    await world.curator.run("source label", source=title, label="Ana", speaker=name)
+    quote = run[1].replace("_", "")
+    link = "https://example.org/" + "x" * 470
+    await world.member.run(
+        "add", quote=quote, source=title, headline="*" * 200, link=link, due="2030"
+    )
+    card = await world.curator.run("curate review")
+    card = await world.curator.fill(
+        await world.curator.press(card, "Edit words"), note="*" * 500, due="*" * 40
+    )
+    assert "with 2 caveats" in text(card)
+    card = await world.curator.fill(await world.curator.press(card, "Edit words"), due="")
+    await world.curator.press(card, "Approve as quoted")
+    assert "avdword" in text(await world.member.forge("wl:context:54"))

@@ -18,8 +18,8 @@ async def test_capitals_and_accents_can_be_corrected(world):
 
 async def test_buttons_and_checks_outlast_a_rename(world):
     await add_talk(world)
-    for quote in (ANAS, "The harbour tunnel will not open"):
-        await world.curator.run("add", quote=quote, speaker="Ana Ruiz", source=TITLE, debate=1)
+    for due in ("2030", "2031"):
+        await world.curator.run("add", quote=ANAS, speaker="Ana Ruiz", source=TITLE, due=due)
     await world.curator.run("add", quote="Three", speaker="Ana Ruiz", source="Book", debate=1)
     by_source = await world.member.run("ledger", source=TITLE)
     assert "on 3 statements" in await world.curator.says(

@@ -43,7 +43,7 @@ async def test_a_pass_records_its_basis_and_position(world):
     await add_talk(world)
     await world.member.run(
         "add",
-        quote="eighty runs failed on the first day",
+        quote="We saw that eighty runs failed on the first day",
         speaker="Ana",
         source="standup",
         kind="assertion",
@@ -59,7 +59,7 @@ async def test_a_pass_records_its_basis_and_position(world):
 async def test_with_no_label_a_curator_vouches_for_the_speaker(world):
     await add_talk(world)
     await world.curator.run(
-        "add", quote="The second day went much better", speaker="Bo", source="Standup"
+        "add", quote="The second day went much better than that", speaker="Bo", source="Standup"
     )
     card = await world.member.says("statement", id=54)
     assert "**Quotation:** matched against a transcript" in card

@@ -39,6 +39,13 @@ async def test_check(program, tmp_path):
     )[0] == 0
     code, output = await program("check", "talk.txt", "--quote", "8 runs failed on the first day")
     assert (code, "“8” where the transcript has “80”" in output) == (1, True)
+    cut = ("check", "talk.txt", "--quote", "80 runs failed on the first day")
+    assert "Caveat:      the sentence begins “We saw that”" in (await program(*cut))[1]
+    code, output = await program(*cut, "--strict", "--json")
+    assert (code, json.loads(output)["caveats"]) == (
+        1,
+        [{"kind": "before", "words": "We saw that"}],
+    )
     assert (await program("check", "missing.txt", "--quote", "x"))[0] == 2
     (tmp_path / "q.jsonl").write_text(
         '{"quote": "That is a lot", "speaker": "Ana"}\nnonsense\n\n{"quote": "penguins fly"}\n'

@@ -202,7 +202,7 @@ def _listed(statement: Statement, actor: Actor, objection: Objection | None) -> 
     """The curator answers for each check that it lacks, or that the transcript speaks against."""
     refuted = "attribution_basis" if objection is Objection.OTHER_SPEAKER else "quotation_basis"
     answered: dict[str, Any] = {"override": objection, "doubt": None}
-    if objection and getattr(statement, refuted) not in _FIRST_HAND:
+    if objection not in (None, Objection.CAVEAT) and getattr(statement, refuted) not in _FIRST_HAND:
         answered[refuted] = None
     return vouched(replace(statement, **answered), actor.member, actor.now)
 
