@@ -32,7 +32,7 @@ def surroundings(
     dropped: Collection[int],
     name_of: Callable[[str | None], str | None],
 ) -> tuple[Piece, ...]:
-    """The pieces, joined as they are, give the transcript's own text."""
+    """The pieces, joined as they are, give the transcript's own text, with … where it is cut."""
     words, first, last = transcript.words, tokens[0], tokens[-1]
     start = min([first, *sentences.opening(transcript, first)])
     end = max([last, *sentences.closing(transcript, last)])
@@ -64,4 +64,8 @@ def surroundings(
         if upto > done:
             pieces.append(Piece(speaker, role, words.text[done:upto]))
             done = upto
+    if shown.start > outer_start:
+        pieces[0] = pieces[0]._replace(text=f"… {pieces[0].text}")
+    if shown[-1] < outer_end:
+        pieces[-1] = pieces[-1]._replace(text=f"{pieces[-1].text.rstrip()} …")
     return tuple(pieces)
