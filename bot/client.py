@@ -13,7 +13,7 @@ import discord
 from aiolimiter import AsyncLimiter
 from apscheduler.schedulers.asyncio import AsyncIOScheduler
 
-from bot.actions import auditing, erasing
+from bot.actions import auditing, erasing, resuming
 from bot.delivery import courier
 from bot.domain.clock import Clock
 from bot.domain.schedule import zone_names
@@ -147,6 +147,7 @@ class WisdomLedger(discord.AutoShardedClient):
             self.courier.sweep, "interval", seconds=courier.SWEEP_SECONDS, next_run_time=now
         )
         self.scheduler.add_job(self.housekeep, "interval", hours=1, next_run_time=now)
+        self.scheduler.add_job(self.resume_work, "interval", minutes=1, next_run_time=now)
         self.scheduler.start()
 
     async def stop_schedule(self) -> None:
@@ -154,6 +155,9 @@ class WisdomLedger(discord.AutoShardedClient):
             self.scheduler.pause()
             await self.courier.stop()
             self.scheduler.shutdown(wait=False)
+
+    async def resume_work(self) -> None:
+        await resuming.resume_all(self.db, self.clock())
 
     async def housekeep(self) -> None:
         await self.call_roll()

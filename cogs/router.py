@@ -12,6 +12,7 @@ from discord import app_commands
 
 from bot.domain.errors import Refusal
 from bot.domain.servers import Rank
+from bot.domain.shares import act_for
 from bot.domain.statements import LARGEST_NUMBER
 from bot.store.database import is_outage
 from bot.ui import parts
@@ -123,6 +124,7 @@ class Tree(app_commands.CommandTree[discord.Client]):
             await self.finish(interaction, None)
 
     def _open(self, interaction: discord.Interaction, name: str) -> Visit:
+        act_for(interaction.guild_id, interaction.user.id)
         visit = Visit(interaction, self.services)
         interaction.extras.update(visit=visit, name=name, began=time.perf_counter())
         if interaction.type is not discord.InteractionType.autocomplete:

@@ -7,6 +7,7 @@ from datetime import datetime
 
 from bot.actions import checking
 from bot.actions.saving import RECHECKED, call_curators, store_change
+from bot.actions.workers import in_worker
 from bot.checks.finding import Finding
 from bot.domain.errors import Refusal
 from bot.domain.servers import Actor, Rank
@@ -38,8 +39,13 @@ async def audit(
         citing = await statements.of_source(conn, source_id, shelved_too=True)
     if not (entry := next((one for one in evidence.entries if one.source.id == source_id), None)):
         return None
+    await checking.sketched(db, actor.server, [entry])
     findings = {one.number: (one, await evidence.check(db, entry, one)) for one in citing}
-    outdated = [one for one, found in findings.values() if checking.with_finding(one, found) != one]
+    outdated = await in_worker(
+        lambda: [
+            one for one, found in findings.values() if checking.with_finding(one, found) != one
+        ]
+    )
     doubted = 0
     for start in range(0, len(outdated) + 1, _WRITES_AT_ONCE):
         async with db.write(actor.server) as conn:

@@ -4,9 +4,10 @@ import re
 from collections import OrderedDict
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, partial
 
 from bot.actions.workers import in_worker
+from bot.checks import sketches
 from bot.checks.finding import Attribution, Finding, Quotation, Wordless, check
 from bot.checks.transcript import Transcript
 from bot.domain.errors import Refusal
@@ -21,6 +22,7 @@ from bot.store.transcripts import Entry
 
 # About fifteen three-hour transcripts, in some 20 MB.
 _CACHED_TOKENS = 500_000
+_MOST_SEARCHED, _NEARLY_AS_LIKELY, _SKETCHES_AT_ONCE = 4, 0.7, 100
 _prepared: OrderedDict[str, Transcript] = OrderedDict()
 
 
@@ -117,11 +119,42 @@ async def check_quote(
             "/source add."
         )
     results, aliases = [], evidence.other_names(speaker, member)
-    for entry in entries:
+    for entry in await likeliest(db, server, entries, quote):
         results.append(Result(await against(db, entry, quote, speaker, aliases), entry.source))
-        if results[-1].finding.passed:
+        if results[-1].finding.passed and not results[-1].finding.caveats:
             break
     return max(results, key=lambda result: result.finding.rank)
+
+
+async def likeliest(db: Database, server: Server, entries: list[Entry], quote: str) -> list[Entry]:
+    """The few transcripts that have the most of the quote's runs of words."""
+    if len(entries) <= _MOST_SEARCHED:
+        return entries
+    runs, scores = sketches.runs_of(quote), dict[int, float]()
+    for start in range(0, len(entries), _SKETCHES_AT_ONCE):
+        some = entries[start : start + _SKETCHES_AT_ONCE]
+        stored = await sketched(db, server, some)
+        scores |= await in_worker(partial(_scored, stored, runs))
+    ranked = sorted(entries, key=lambda entry: -scores[entry.source.id])[:_MOST_SEARCHED]
+    best = scores[ranked[0].source.id]
+    return [entry for entry in ranked if scores[entry.source.id] >= best * _NEARLY_AS_LIKELY]
+
+
+def _scored(stored: Mapping[int, bytes], runs: list[int]) -> dict[int, float]:
+    return {source_id: sketches.share_found(one, runs) for source_id, one in stored.items()}
+
+
+async def sketched(db: Database, server: Server, entries: list[Entry]) -> dict[int, bytes]:
+    """Each transcript's sketch, by source id. One that is missing is made and stored."""
+    async with db.read() as conn:
+        stored = await transcripts.sketches(conn, [entry.source.id for entry in entries])
+    for entry in entries:
+        if entry.source.id not in stored:
+            sketch = await in_worker(partial(sketches.sketch_of, await _prepare(db, entry, None)))
+            async with db.write(server) as conn:
+                await transcripts.set_sketch(conn, entry, sketch)
+            stored[entry.source.id] = sketch
+    return stored
 
 
 async def finding_for(db: Database, server: Server, statement: Statement) -> Finding | None:

@@ -1,14 +1,17 @@
 """Deleting data for good: a member's, a server's, and what has simply grown old."""
 
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from datetime import datetime, timedelta
 
 from bot.actions.guards import HOUR
+from bot.domain.errors import Erased
 from bot.domain.forgetting import name_digest
 from bot.domain.servers import Actor, Server
 from bot.domain.text import digest
-from bot.store import drafts, posts, privacy, search, servers
+from bot.store import clearing, drafts, posts, privacy, search, servers
 from bot.store.database import Database
+from bot.store.stretches import Busy, Stretch, long_write
 
 KEPT_AFTER_REMOVAL = timedelta(days=30)
 
@@ -26,20 +29,33 @@ async def opt_in(db: Database, actor: Actor, member: int) -> None:
 
 async def forget_member(db: Database, server: Server, member: int, now: datetime) -> int:
     """Returns how many statements were deleted."""
-    async with db.write(server) as conn:
-        await privacy.redraw_posts(conn, server, member, now)
-        names = (await privacy.opted_out_names(conn, server)).get(member, ())
-        await privacy.remember_names(conn, server, member, names)
-        recent = await privacy.submitted_since(conn, server, member, now - HOUR)
-        await privacy.record_forgotten(conn, server, digest(member), now, len(recent))
-        deleted = await privacy.forget(conn, server, member)
+    async with long_write(db, server) as stretch:
+        deleted = await forget_within(stretch, server, member, now)
     await search.scrub(db)
     return deleted
 
 
+async def forget_within(stretch: Stretch, server: Server, member: int, now: datetime) -> int:
+    conn = stretch.conn
+    stretch.if_cut_short(job="forget", member=member)
+    await privacy.redraw_posts(conn, server, member, now)
+    names = (await privacy.opted_out_names(conn, server)).get(member, ())
+    await privacy.remember_names(conn, server, member, names)
+    recent = await privacy.submitted_since(conn, server, member, now - HOUR)
+    await privacy.record_forgotten(conn, server, digest(member), now, len(recent))
+    deleted = await clearing.words_of(stretch, server, member)
+    return deleted + await privacy.forget(conn, server, member)
+
+
+async def erase_within(stretch: Stretch, server: Server) -> None:
+    stretch.if_cut_short(job="erase")
+    await clearing.everything_large(stretch, server)
+    await servers.erase(stretch.conn, server)
+
+
 async def erase_server(db: Database, server: Server) -> None:
-    async with db.write(server) as conn:
-        await servers.erase(conn, server)
+    async with long_write(db, server) as stretch:
+        await erase_within(stretch, server)
     await search.scrub(db)
 
 
@@ -52,9 +68,10 @@ async def tidy(db: Database, now: datetime, is_ours: Callable[[int], bool]) -> N
             if _is_lapsed(one, now) and is_ours(one.guild_id)
         ]
     for server in left:
-        async with db.write(server) as conn:
-            if _is_lapsed(await servers.reload(conn, server), now):
-                await servers.erase(conn, server)
+        with suppress(Busy, Erased):
+            async with long_write(db, server) as stretch:
+                if _is_lapsed(await servers.reload(stretch.conn, server), now):
+                    await erase_within(stretch, server)
     async with db.write() as conn:
         await drafts.expire(conn, now)
         await posts.prune(conn, now)

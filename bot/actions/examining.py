@@ -71,7 +71,7 @@ async def examine(db: Database, actor: Actor, evidence: Evidence, statement: Sta
     # A member's own prediction is theirs, whoever else has said the same.
     if statement.attribution_basis is Basis.SPEAKER or not evidence.entries:
         return Ruling(statement)
-    return Ruling(statement, lead=await _search(db, evidence, statement))
+    return Ruling(statement, lead=await _search(db, actor.server, evidence, statement))
 
 
 async def against_source(
@@ -117,9 +117,8 @@ async def _by_part_of_title(
         if await sources.titled(conn, actor.server, part, withdrawn_too=True):
             return Ruling(statement)
         similar = await sources.matching(conn, actor.server, part)
-    tried = [
-        (entry, await evidence.check(db, entry, statement)) for entry in evidence.resembling(part)
-    ]
+    entries = await checking.likeliest(db, actor.server, evidence.resembling(part), statement.quote)
+    tried = [(entry, await evidence.check(db, entry, statement)) for entry in entries]
     if not tried:
         similar = [one for one in similar if checking.is_part_of(part, one.title)]
         return Ruling(statement, lead=Lead(similar[0]) if len(similar) == 1 else None)
@@ -129,11 +128,14 @@ async def _by_part_of_title(
     return await against_source(db, actor.server, evidence, entry, statement)
 
 
-async def _search(db: Database, evidence: Evidence, statement: Statement) -> Lead | None:
+async def _search(
+    db: Database, server: Server, evidence: Evidence, statement: Statement
+) -> Lead | None:
     """The one transcript that bears the statement out or, if none does, one that contradicts it."""
     if not is_distinctive(statement.quote):
         return None
-    found = [(entry, await evidence.check(db, entry, statement)) for entry in evidence.entries]
+    entries = await checking.likeliest(db, server, evidence.entries, statement.quote)
+    found = [(entry, await evidence.check(db, entry, statement)) for entry in entries]
     if agreeing := [pair for pair in found if not pair[1].contradicts]:
         return Lead(agreeing[0][0].source, agreeing[0][1]) if len(agreeing) == 1 else None
     entry, finding = max(found, key=lambda pair: pair[1].rank)

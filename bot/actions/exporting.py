@@ -6,8 +6,10 @@ from functools import partial
 
 from pydantic_core import to_jsonable_python
 
+from bot.actions import resuming
 from bot.actions.progress import Progress
 from bot.actions.workers import in_worker
+from bot.domain.clock import utc_now
 from bot.domain.servers import Server
 from bot.domain.statements import State, Statement
 from bot.domain.transcripts import TranscribedSource
@@ -17,6 +19,7 @@ from bot.formats.export import ExportFormat
 from bot.queries.statements import for_members
 from bot.store import batches, forecasts, privacy, servers, speakers, statements, transcripts
 from bot.store.database import Connection, Database
+from bot.store.stretches import Busy
 
 _ROWS_AT_ONCE = 1000
 
@@ -31,8 +34,12 @@ async def export_server(
     """Returns how many statements were written. `server` is None for one with no data."""
     as_json = form is ExportFormat.JSON
     progress.begin("Exporting")
+    if server:
+        await resuming.until_free(db, server, utc_now())
     write((export.json_opening() if as_json else export.csv_opening()).encode())
     async with db.snapshot() as conn:
+        if server and (await servers.reload(conn, server)).busy_until:
+            raise Busy
         last = 0
         while server and (batch := await batches.in_order(conn, server, last, _ROWS_AT_ONCE)):
             first, last = batch[0].number, batch[-1].number

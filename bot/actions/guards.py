@@ -5,6 +5,7 @@ from dataclasses import replace
 from datetime import timedelta
 
 from bot.checks.labels import label_of
+from bot.domain import quotas
 from bot.domain.errors import NoSuchStatement, Refusal
 from bot.domain.forgetting import Wishes, name_digest
 from bot.domain.servers import Actor, Server
@@ -133,3 +134,9 @@ def refuse_without_right(actor: Actor, old: Statement, listing: bool = False) ->
     if old.state is not State.LISTED and not own:
         raise NoSuchStatement(old.number)
     raise Refusal(f"Only curators can change #{old.number} now. Ask one of them.")
+
+
+async def refuse_if_full(conn: Connection, server: Server, arriving: int) -> None:
+    # Counting is slow, and a server cannot have more statements than it has given out numbers.
+    if server.next_number + arriving > quotas.STATEMENTS.most:
+        quotas.STATEMENTS.check(await statements.total(conn, server) + arriving)

@@ -1,18 +1,20 @@
 """Renaming a speaker, merging two, and taking a merge back."""
 
-from dataclasses import dataclass, replace
+from dataclasses import astuple, dataclass, replace
 
 from bot.actions import auditing, checking, guards
 from bot.actions.saving import store_change
 from bot.checks.labels import label_of, names_nobody
+from bot.domain import quotas
 from bot.domain.errors import Refusal, ask
 from bot.domain.revising import same_name
 from bot.domain.servers import Actor
 from bot.domain.statements import State, Statement, checked_text
 from bot.domain.text import counted, name_key, shorten
-from bot.store import merges, posts, speakers, statements, transcripts
+from bot.store import clearing, merges, posts, speakers, statements, transcripts
 from bot.store.database import Connection, Database
 from bot.store.speakers import Person, Speaker
+from bot.store.stretches import Stretch, long_write
 
 _NUMBERS_SHOWN = 10
 
@@ -30,15 +32,17 @@ async def merge(
     db: Database, actor: Actor, typed: str, into: Person
 ) -> tuple[Speaker, Speaker, int]:
     """Returns the old spelling, the one that stays, and how many statements moved."""
-    move = await join(db, actor, typed, into)
-    return move.old, move.new, move.moved
+    done = await join(db, actor, typed, into)
+    return done.old, done.new, done.moved
 
 
 async def join(
     db: Database, actor: Actor, typed: str, into: Person, *, agreed: str | None = None
 ) -> Move:
     name, member = into
-    async with db.write(actor.server) as conn:
+    async with long_write(db, actor.server) as stretch:
+        conn = stretch.conn
+        quotas.SPELLINGS.check(len(await merges.aliases(conn, actor.server)) + 1)
         # A submission's spelling can be retired, but only a listed one can stay.
         old = await _one_speaker(conn, actor, typed, hidden_too=True)
         if member:
@@ -56,19 +60,16 @@ async def join(
             total = counted(await merges.count(conn, old.id), "statement")
             plan = f"This moves {total} from {old.name} to {shown(kept)}."
             ask(" ".join(filter(None, [plan, *warnings])), "Merge them", agreed)
-        for one in await statements.by_numbers(conn, actor.server, (n for n, _ in repeats)):
-            withdrawn = replace(one, state=State.WITHDRAWN, doubt=None)
-            await store_change(conn, actor, one, withdrawn, "withdrew")
-        moved = await merges.move(conn, actor, old, kept.id, merges.MERGED)
         await speakers.redirect(conn, old.id, kept.id)
-        await _follow_up(conn, actor, kept.id)
+        moved = await move(stretch, actor, old, kept.id, merges.MERGED)
     await auditing.settle(db, actor)
     return Move(old, kept, moved, len(repeats))
 
 
 async def unmerge(db: Database, actor: Actor, typed: str, *, agreed: str | None = None) -> Move:
     """The statements that the merge moved go back. Those added since stay where they are."""
-    async with db.write(actor.server) as conn:
+    async with long_write(db, actor.server) as stretch:
+        conn = stretch.conn
         every = await merges.aliases(conn, actor.server)
         found = [one for one in every if same_name(one.name, typed)] or [
             one for one in every if name_key(typed) in name_key(one.name)
@@ -88,10 +89,7 @@ async def unmerge(db: Database, actor: Actor, typed: str, *, agreed: str | None 
             plan = f"This parts {alias.name} from {shown(holder)}, and moves {total} back."
             ask(plan, "Unmerge them", agreed)
         await merges.separate(conn, alias, passing)
-        moved = await merges.move(conn, actor, holder, alias.id, merges.UNMERGED, keys)
-        for speaker_id in (holder.id, alias.id):
-            await _follow_up(conn, actor, speaker_id)
-        await speakers.drop_unused(conn, actor.server)
+        moved = await move(stretch, actor, holder, alias.id, merges.UNMERGED, keys)
     await auditing.settle(db, actor)
     return Move(holder, Speaker(alias.id, alias.name, None), moved)
 
@@ -118,6 +116,7 @@ async def rename(
         if warning or not same_name(typed, old.name):
             plan = f"This renames {old.name} to {new}, on {counted(total, 'statement')}."
             ask(" ".join(filter(None, [plan, warning])), "Rename them", agreed)
+        quotas.SPELLINGS.check(len(await merges.aliases(conn, actor.server)) + 1)
         await merges.absorb(conn, actor.server, new, old.id)
         await speakers.rename(conn, old.id, new)
         if not same_name(old.name, new):
@@ -125,6 +124,33 @@ async def rename(
         await _follow_up(conn, actor, old.id)
     await auditing.settle(db, actor)
     return Move(old, replace(old, name=new), total)
+
+
+async def move(
+    stretch: Stretch,
+    actor: Actor,
+    old: Speaker,
+    new_id: int,
+    action: str,
+    keys: list[int] | None = None,
+) -> int:
+    """The part of a merge or an unmerge that may be large. Doing it again finishes it."""
+    conn = stretch.conn
+    stretch.if_cut_short(
+        job="move", old=astuple(old), new_id=new_id, action=action, keys=keys, by=actor.member
+    )
+    repeats = await merges.repeats_between(conn, old.id, new_id) if keys is None else []
+    for number, _ in repeats:
+        one = await statements.get(conn, actor.server, number)
+        await store_change(
+            conn, actor, one, replace(one, state=State.WITHDRAWN, doubt=None), "withdrew"
+        )
+        await stretch.breathe()
+    moved = await merges.move(stretch, actor, old, new_id, action, keys)
+    for speaker_id in (old.id, new_id):
+        await _follow_up(conn, actor, speaker_id)
+    await clearing.unused_names(stretch, actor.server)
+    return moved
 
 
 def shown(speaker: Speaker) -> str:

@@ -14,6 +14,7 @@ from bot.formats.entries import Belongings
 from bot.store import batches, merges, privacy, servers, sources, speakers, statements, transcripts
 from bot.store.database import Connection, Database
 from bot.store.sources import Source
+from bot.store.stretches import Stretch
 from bot.store.transcripts import Entry
 
 
@@ -111,10 +112,12 @@ async def restore_aliases(
 
 
 async def restore_transcripts(
-    conn: Connection, server: Server, evidence: Evidence, batch_id: int
+    stretch: Stretch, server: Server, evidence: Evidence, batch_id: int
 ) -> None:
     """Call before the file's statements are stored. Those were checked, but earlier ones not."""
+    conn = stretch.conn
     for entry in evidence.entries:
+        await stretch.breathe()
         if not (source := entry.source).id:
             await sources.respell_hidden(conn, server, [source.title])
             citation = (source.title, source.link, source.published)

@@ -1,6 +1,7 @@
 """Storing a change to a statement, and the posts that follow from it."""
 
 from bot.actions.guards import HOUR
+from bot.domain import quotas
 from bot.domain.posts import FeedName, PostKind
 from bot.domain.servers import Actor
 from bot.domain.statements import Statement
@@ -14,6 +15,8 @@ async def store_change(
     conn: Connection, actor: Actor, old: Statement, new: Statement, action: str | None
 ) -> Statement:
     """Save a change and have posted notices follow it. With no action, history skips it."""
+    if action not in (None, RECHECKED, "withdrew", "rejected"):
+        quotas.HISTORY.check(await statements.history_length(conn, actor.server, old.number) + 1)
     if action:
         saved = await statements.revise(conn, actor, old, new, action)
     else:

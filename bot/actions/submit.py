@@ -5,6 +5,7 @@ from datetime import date
 from bot.actions import gate
 from bot.actions.guards import SUBMISSIONS_AN_HOUR as SUBMISSIONS_AN_HOUR
 from bot.actions.saving import call_curators as call_curators
+from bot.domain import quotas
 from bot.domain.dates import spell
 from bot.domain.errors import Refusal
 from bot.domain.scores import PERCENTS, Forecast
@@ -79,6 +80,8 @@ async def _add_forecast(conn: Connection, actor: Actor, statement: Statement, pe
     refuse_if_closed(statement, actor.today)
     if percent not in PERCENTS or actor.member is None:
         raise Refusal("A forecast is a whole percent from 1 to 99.")
+    made = await forecasts.made_by(conn, actor.server, statement.number, actor.member)
+    quotas.FORECASTS.check(made + 1)
     await forecasts.add(
         conn, actor.server, [(statement.number, Forecast(actor.member, percent, actor.now))]
     )

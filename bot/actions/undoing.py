@@ -9,9 +9,10 @@ from bot.domain.errors import Refusal, ask
 from bot.domain.servers import Actor
 from bot.domain.statements import State
 from bot.domain.text import counted
-from bot.store import batches, merges, posts, sources, speakers, statements, transcripts
+from bot.store import batches, clearing, merges, posts, sources, speakers, statements, transcripts
 from bot.store.batches import Batch
 from bot.store.database import Connection, Database
+from bot.store.stretches import Stretch, long_write
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,7 +36,8 @@ async def take_back(
     db: Database, actor: Actor, number: int | None, *, agreed: str | None = None
 ) -> Undone:
     server = actor.server
-    async with db.write(server) as conn:
+    async with long_write(db, server) as stretch:
+        conn = stretch.conn
         if not (found := await batches.latest(conn, server, number)):
             which = "no import" if number is None else f"no import number {number}"
             raise Refusal(f"There is {which} to undo. The batch option lists those that can be.")
@@ -48,23 +50,33 @@ async def take_back(
                 "Take it back",
                 agreed,
             )
-        kept = await batches.built_upon(conn, batch)
-        for old in kept:
-            if old.state is not State.SHELVED:
-                withdrawn = replace(old, state=State.WITHDRAWN, doubt=None)
-                await store_change(conn, actor, old, withdrawn, "withdrew")
-        for statement in await batches.announced(conn, batch):
-            await posts.redraw(conn, server, statement.number, actor.now)
-        deleted = await batches.take_back(conn, batch)
-        brought = await transcripts.left_by(conn, server, batch.id, batch.next_number or 0)
-        for source_id in brought:
-            await transcripts.withdraw(conn, source_id)
-        for speaker_id in await merges.targets_of(conn, server, batch.id):
-            await transcripts.mark_unchecked(conn, speaker_id)
-        unmerged = await merges.take_back(conn, server, batch.id)
-        reset = await _reset_starter(conn, actor, batch)
-        await _drop_unused(conn, actor)
+        undone = await remove(stretch, actor, batch)
     await auditing.settle(db, actor)
+    return undone
+
+
+async def remove(stretch: Stretch, actor: Actor, batch: Batch) -> Undone:
+    """Doing it again finishes it."""
+    conn, server = stretch.conn, actor.server
+    stretch.if_cut_short(job="undo", batch_id=batch.id, by=actor.member)
+    await batches.mark_undone(conn, batch)
+    kept = await batches.built_upon(conn, batch)
+    for old in kept:
+        if old.state is not State.SHELVED:
+            withdrawn = replace(old, state=State.WITHDRAWN, doubt=None)
+            await store_change(conn, actor, old, withdrawn, "withdrew")
+            await stretch.breathe()
+    await posts.redraw_batch(conn, batch.id, actor.now)
+    deleted = await clearing.untouched_rows(stretch, batch)
+    brought = await transcripts.left_by(conn, server, batch.id, batch.next_number or 0)
+    for source_id in brought:
+        await transcripts.withdraw(conn, source_id)
+        await stretch.breathe()
+    for speaker_id in await merges.targets_of(conn, server, batch.id):
+        await transcripts.mark_unchecked(conn, speaker_id)
+    unmerged = await merges.take_back(conn, server, batch.id)
+    await clearing.unused_names(stretch, server)
+    reset = await _reset_starter(conn, actor, batch)
     return Undone(batch, deleted, len(kept), reset, len(brought), unmerged)
 
 
@@ -73,8 +85,11 @@ async def _reset_starter(conn: Connection, actor: Actor, batch: Batch) -> int:
     shipped = {one.starter_key: one for one in starter.COLLECTION}
     restored = await batches.still_as_restored(conn, actor.server, batch)
     restored = [one for one in restored if one.starter_key in shipped]
+    if not restored:
+        return 0
     await batches.clear(conn, actor.server, [one.number for one in restored])
-    await _drop_unused(conn, actor)
+    await speakers.drop_unused(conn, actor.server)
+    await sources.drop_unused(conn, actor.server)
     for one in restored:
         fresh = starter.as_shipped(shipped[one.starter_key], one.created_at)
         state = State.WITHDRAWN if one.state is State.PENDING else one.state
@@ -85,8 +100,3 @@ async def _reset_starter(conn: Connection, actor: Actor, batch: Batch) -> int:
         if saved.speaker_id:
             await transcripts.mark_unchecked(conn, saved.speaker_id)
     return len(restored)
-
-
-async def _drop_unused(conn: Connection, actor: Actor) -> None:
-    await speakers.drop_unused(conn, actor.server)
-    await sources.drop_unused(conn, actor.server)

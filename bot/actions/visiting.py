@@ -2,7 +2,7 @@
 
 from datetime import datetime
 
-from bot.actions import guards, starter
+from bot.actions import guards, resuming, starter
 from bot.domain.filters import Filter
 from bot.domain.servers import Actor, Server
 from bot.store import browse, drafts, servers
@@ -12,6 +12,9 @@ from bot.store.database import Database
 async def arrive(db: Database, guild_id: int, member: int, name: str, now: datetime) -> Server:
     async with db.read() as conn:
         server, name_on_file = await servers.find_with_member(conn, guild_id, member)
+    if server and server.busy_until:
+        await resuming.until_free(db, server, now)
+        return await arrive(db, guild_id, member, name, now)
     if not server or server.starter is None:
         server = await starter.welcome(db, guild_id, now)
     if server.removed_at or name_on_file not in (None, name):

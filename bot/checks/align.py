@@ -9,7 +9,7 @@ from bot.checks.transcript import Transcript
 from bot.checks.words import Words
 
 LONGEST_ELISION = 400
-_MOST_PIECES = 4
+_MOST_PIECES, _MOST_OPENINGS = 4, 20
 # A quote of ellipses and common words can be read in endless ways. Giving up never passes it.
 _MOST_STEPS, _STEPS_AN_ELISION = 100_000, 200
 
@@ -54,6 +54,8 @@ def walk(
     seen: set[tuple[int, int, str | None, str | None, bool]] = set()
     steps_left = _MOST_STEPS
     for quote_at, start in starts:
+        if (steps_left := steps_left - 1) < 0:
+            return
         if words.has(start, JOINED):
             continue
         opener = transcript.label_at(start)
@@ -75,6 +77,7 @@ def walk(
             if step.quote_at < len(quote):
                 stack.extend(_next_steps(quote, transcript, step))
             elif match := _finish(quote, transcript, step):
+                steps_left -= len(quote)
                 yield match
 
 
@@ -167,8 +170,8 @@ def _respaced(words: Words, start: int) -> Iterator[tuple[str, int]]:
 
 def openings(quote: Quote, start: int) -> list[int]:
     """Where matching may begin: here, or past the fillers, stutters and ellipses that follow."""
-    found, pending = [], [start]
-    while pending:
+    found, pending = list[int](), [start]
+    while pending and len(found) < _MOST_OPENINGS:
         at = pending.pop()
         if at < len(quote) and at not in found:
             found.append(at)

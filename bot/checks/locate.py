@@ -1,11 +1,13 @@
 """Where in a transcript a quote might be. Nothing here decides that it is verbatim."""
 
+from collections import Counter
 from collections.abc import Iterator
 from difflib import SequenceMatcher
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from rapidfuzz import fuzz
+from rapidfuzz.distance import Indel
 
 from bot.checks import english
 from bot.checks.align import LONGEST_ELISION, Quote, openings
@@ -17,6 +19,7 @@ _ANCHORS = 3
 _SLACK = 40
 _FUZZY_LENGTH = 400
 _STRAY_DISTANCE = 8
+_WINDOW, _MOST_PAIRS = 200_000, 20_000
 # A passage is the quote's if it has this share of its words in order, or of its word pairs.
 _IN_ORDER, _PAIRS = 0.7, 0.45
 
@@ -83,13 +86,38 @@ def fuzzy_stretch(quote: Quote, transcript: Transcript) -> range:
     pieces = _pieces(quote)
     piece = max(pieces, key=len)
     needle = " ".join(quote.keys[at] for at in piece)[:_FUZZY_LENGTH]
-    found = fuzz.partial_ratio_alignment(needle, transcript.plain)
-    if not found or not transcript.plain:
+    if not transcript.plain:
         return range(0)
-    start = transcript.token_at(found.dest_start)
+    start = transcript.token_at(_best_offset(needle, transcript.plain))
     before = LONGEST_ELISION * (piece is not pieces[0]) + piece[0] + len(piece) + _STRAY_DISTANCE
     after = LONGEST_ELISION * (piece is not pieces[-1]) + 2 * (len(quote) - piece[0]) + _SLACK
     return range(max(start - before, 0), min(start + after, len(transcript.words)))
+
+
+def _best_offset(needle: str, text: str) -> int:
+    """In windows, since no other thread runs while one is searched."""
+    best = (-1.0, 0)
+    for start in range(0, len(text), _WINDOW):
+        window = text[start : start + _WINDOW + 2 * _FUZZY_LENGTH]
+        found = fuzz.partial_ratio_alignment(needle, window, score_cutoff=max(best[0], 0))
+        if found and found.score > best[0] and (len(window) > len(needle) or not start):
+            best = found.score, start + found.dest_start
+    return best[1]
+
+
+def _shared_runs(said: list[str], heard: list[str]) -> list[tuple[int, int, int]]:
+    """difflib's runs read better, but it is cubic in words that repeat."""
+    counts = Counter(heard)
+    if sum(counts[key] for key in said) > _MOST_PAIRS:
+        return [
+            (one.a, one.b, one.size) for one in Indel.opcodes(said, heard).as_matching_blocks()
+        ][:-1]
+    return [
+        (i, j, size)
+        for i, j, size in SequenceMatcher(None, said, heard, autojunk=False).get_matching_blocks()[
+            :-1
+        ]
+    ]
 
 
 def resemblance(quote: Quote, transcript: Transcript, stretch: range) -> Resemblance | None:
@@ -97,7 +125,7 @@ def resemblance(quote: Quote, transcript: Transcript, stretch: range) -> Resembl
     words = transcript.words
     said, heard = quote.content(0, len(quote)), words.content(stretch.start, stretch.stop)
     said_keys, heard_keys = [quote.keys[at] for at in said], [words.keys[at] for at in heard]
-    blocks = SequenceMatcher(None, said_keys, heard_keys, autojunk=False).get_matching_blocks()[:-1]
+    blocks = _shared_runs(said_keys, heard_keys)
     runs = [(said[i : i + size], heard[j : j + size]) for i, j, size in blocks]
     # A common word that matches far outside the passage is chance.
     while len(runs) > 1 and len(runs[0][0]) < 3 and _is_stray(quote, runs[0], runs[1]):

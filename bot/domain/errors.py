@@ -24,3 +24,8 @@ def ask(words: str, yes: str, agreed: str | None) -> None:
     """An answer counts only for the words that were shown."""
     if agreed != words:
         raise Question(words, yes)
+
+
+class Erased(Refusal):
+    def __init__(self) -> None:
+        super().__init__("This server's data was erased a moment ago. Run the command again.")

@@ -41,7 +41,8 @@ def unwrapped(text: str) -> str:
 
 def parse_json(text: str) -> Any:
     try:
-        return json.loads(text)
+        # Calling back into Python lets other threads run during a large file.
+        return json.loads(text, object_hook=lambda record: record)
     except json.JSONDecodeError as error:
         raise Refusal(
             f"The JSON is broken at line {error.lineno}, column {error.colno} ({error.msg}). "

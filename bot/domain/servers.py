@@ -22,6 +22,8 @@ class Server:
     starter: bool | None
     curator_role_id: int | None
     removed_at: datetime | None
+    # In Unix seconds, while a large change is being made in slices.
+    busy_until: float | None = None
 
     @property
     def zone(self) -> ZoneInfo:

@@ -42,6 +42,8 @@ class Reading:
     skips: list[Skip] = field(default_factory=list)
     remarks: list[str] = field(default_factory=list)
     belongings: Belongings = field(default_factory=Belongings)
+    # Our own export on the command line, which no limit or quota applies to.
+    is_unlimited: bool = False
 
 
 def read_file(
@@ -61,7 +63,7 @@ def read_file(
             "I don't recognise this file. Give CSV, xlsx, JSON, YAML, fortune, or text with one "
             "quote a line."
         )
-    reading = Reading(reader.NAME)
+    reading = Reading(reader.NAME, is_unlimited=upload.unlimited)
     for rows, item in enumerate(reader.read(upload, today)):
         match item:
             case Entry():

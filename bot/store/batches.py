@@ -11,7 +11,7 @@ from bot.domain.servers import Actor, Server
 from bot.domain.statements import State, Statement
 from bot.domain.text import fingerprint
 from bot.store import statements as statement_store
-from bot.store.database import Connection
+from bot.store.database import Connection, in_parts
 from bot.store.tables import (
     batches,
     changes,
@@ -52,9 +52,8 @@ async def stored_sameness(
         _c.key.not_in([key_of(server, number) for number in apart]),
     )
     found: set[Sameness] = set()
-    async with conn.stream(query) as result:
-        async for rows in result.partitions(5000):
-            found.update((words, speaker, due) for words, speaker, due in rows)
+    async for rows in in_parts(conn, query):
+        found.update((words, speaker, due) for words, speaker, due in rows)
     return found
 
 
@@ -69,9 +68,8 @@ async def stored_origins(conn: Connection, server: Server) -> set[Origin]:
         )
     }
     found: set[Origin] = set()
-    async with conn.stream(select(_c.key, _c.created_at, _c.fingerprint).where(mine)) as result:
-        async for rows in result.partitions(5000):
-            found.update((number_of(key), at, first_words.get(key, now)) for key, at, now in rows)
+    async for rows in in_parts(conn, select(_c.key, _c.created_at, _c.fingerprint).where(mine)):
+        found.update((number_of(key), at, first_words.get(key, now)) for key, at, now in rows)
     return found
 
 
@@ -157,9 +155,18 @@ async def announced(conn: Connection, batch: Batch) -> list[Statement]:
     )
 
 
+async def get(conn: Connection, batch_id: int) -> Batch:
+    columns = (batches.c[name] for name in Batch.__slots__)
+    return Batch(*(await conn.execute(select(*columns).where(batches.c.id == batch_id))).one())
+
+
+async def mark_undone(conn: Connection, batch: Batch) -> None:
+    await conn.execute(update(batches).where(batches.c.id == batch.id).values(undone=True))
+
+
 async def take_back(conn: Connection, batch: Batch) -> int:
     """Delete the batch's statements, except those built upon. Returns how many went."""
-    await conn.execute(update(batches).where(batches.c.id == batch.id).values(undone=True))
+    await mark_undone(conn, batch)
     return (
         await conn.execute(delete(statements).where(_c.batch_id == batch.id, ~_c.touched))
     ).rowcount

@@ -9,6 +9,7 @@ from typing import Any
 
 from sqlalchemy import Select, and_, bindparam, false, func, insert, or_, select
 
+from bot.domain import quotas
 from bot.domain.filters import Filter, Place, Sort
 from bot.domain.servers import Server
 from bot.domain.statements import (
@@ -284,6 +285,8 @@ async def saved_filter(conn: Connection, server: Server, digest: str) -> str | N
 async def save_filter(conn: Connection, server: Server, code: str) -> None:
     digest = filter_digest(code)
     if not await saved_filter(conn, server, digest):
+        stored = select(func.count()).where(saved_filters.c.server_id == server.id)
+        quotas.FILTERS.check((await conn.scalar(stored) or 0) + 1)
         await conn.execute(
             insert(saved_filters).values(server_id=server.id, digest=digest, code=code)
         )

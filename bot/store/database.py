@@ -1,17 +1,25 @@
 """Connections and transactions."""
 
-from collections.abc import AsyncIterator
-from contextlib import AbstractAsyncContextManager, asynccontextmanager, nullcontext
+import asyncio
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager
 from pathlib import Path
 from typing import Any
 
-from sqlalchemy import URL, event, make_url, select
-from sqlalchemy.exc import ArgumentError, DBAPIError, InterfaceError, OperationalError
+from sqlalchemy import URL, bindparam, event, make_url, select
+from sqlalchemy.exc import (
+    ArgumentError,
+    DBAPIError,
+    IntegrityError,
+    InterfaceError,
+    OperationalError,
+)
 from sqlalchemy.exc import TimeoutError as PoolTimeout
 from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine, create_async_engine
 
-from bot.domain.errors import Refusal
+from bot.domain.errors import Erased, Refusal
 from bot.domain.servers import Server
+from bot.domain.shares import Share, Turns
 from bot.store.tables import servers
 
 Connection = AsyncConnection
@@ -26,10 +34,15 @@ _LOCK_WAIT_SECONDS = 120
 _PRAGMAS = ("foreign_keys=ON", "synchronous=FULL", "secure_delete=ON")
 # PostgreSQL's classes for a lost connection, exhausted resources and a shutdown.
 _OUTAGE_STATES = ("08", "53", "57")
+_ROWS_AT_ONCE = 500
+_BY_ID = select(servers.c.id).where(servers.c.id == bindparam("server"))
 
 
 class Database:
-    """Reads take no lock. Writes to one server happen one at a time."""
+    """Reads take no lock. Writes to one server happen one at a time.
+
+    A server waits for its own work before it takes a connection, so it never holds them all.
+    """
 
     def __init__(self, address: str) -> None:
         self.url = _parse(address)
@@ -38,21 +51,27 @@ class Database:
         )
         reading = {"isolation_level": "AUTOCOMMIT", "skip_autocommit_rollback": True}
         if self.file:
-            self._reader = self._sqlite_engine(pool_size=4, **reading)
-            # One writer, so that writers queue in order instead of polling SQLite's lock.
-            self._writer = self._sqlite_engine(pool_size=1)
+            self._reader = self._sqlite_engine(pool_size=4, max_overflow=8, **reading)
+            self._writer = self._sqlite_engine(pool_size=1, max_overflow=-1)
             event.listen(self._writer.sync_engine, "begin", _begin_immediately)
         else:
             self._reader = self._postgres_engine(**reading)
             self._writer = self._postgres_engine()
+        self._reading, self._snapshots = Share(member=2, server=3), Share(member=1, server=1)
+        self._writing = Turns(1)
+        # Writers queue here in order, instead of polling SQLite's one lock.
+        self._sqlite_writer = asyncio.Lock()
+        self._sqlite_holder: Connection | None = None
 
-    def read(self) -> AbstractAsyncContextManager[Connection]:
-        return self._reader.connect()
+    @asynccontextmanager
+    async def read(self) -> AsyncIterator[Connection]:
+        async with self._reading.held(), self._reader.connect() as conn:
+            yield conn
 
     @asynccontextmanager
     async def snapshot(self) -> AsyncIterator[Connection]:
         """Several reads that see one state."""
-        async with self._reader.connect() as conn:
+        async with self._snapshots.held(), self.read() as conn:
             if not self.file:
                 await conn.execution_options(isolation_level="REPEATABLE READ")
                 yield conn
@@ -66,12 +85,52 @@ class Database:
     @asynccontextmanager
     async def write(self, server: Server | None = None) -> AsyncIterator[Connection]:
         """A transaction that holds the server's lock. Never await Discord inside one."""
-        async with self._writer.begin() as conn:
-            if server and not self.file:
-                await conn.execute(
-                    select(servers.c.id).where(servers.c.id == server.id).with_for_update()
-                )
-            yield conn
+        try:
+            async with self._writing.of(server and server.id), self._transaction() as conn:
+                if server and not self.file:
+                    await conn.execute(_BY_ID.with_for_update(), {"server": server.id})
+                yield conn
+        except IntegrityError:
+            async with self.read() as conn:
+                if server and not await conn.scalar(_BY_ID, {"server": server.id}):
+                    raise Erased from None
+            raise
+
+    @asynccontextmanager
+    async def _transaction(self) -> AsyncIterator[Connection]:
+        if not self.file:
+            async with self._writer.begin() as conn:
+                yield conn
+            return
+        conn = self._writer.connect()
+        await self._take_writer(conn)
+        try:
+            async with conn:
+                yield conn
+                await conn.commit()
+        finally:
+            self._give_writer(conn)
+
+    @asynccontextmanager
+    async def paused(self, conn: Connection) -> AsyncIterator[None]:
+        """Commit a SQLite write so far, and let other servers write. See `stretches`."""
+        await conn.commit()
+        self._give_writer(conn)
+        yield
+        await self._take_writer(conn)
+
+    async def _take_writer(self, conn: Connection) -> None:
+        try:
+            async with asyncio.timeout(_LOCK_WAIT_SECONDS):
+                await self._sqlite_writer.acquire()
+        except TimeoutError:
+            raise PoolTimeout("The writer is busy") from None
+        self._sqlite_holder = conn
+
+    def _give_writer(self, conn: Connection) -> None:
+        if self._sqlite_holder is conn:
+            self._sqlite_holder = None
+            self._sqlite_writer.release()
 
     @asynccontextmanager
     async def alter(self) -> AsyncIterator[Connection]:
@@ -106,7 +165,7 @@ class Database:
 
     def _sqlite_engine(self, **options: Any) -> AsyncEngine:
         arguments = {"timeout": _LOCK_WAIT_SECONDS, "isolation_level": None}
-        engine = self._engine(self.url, max_overflow=0, connect_args=arguments, **options)
+        engine = self._engine(self.url, connect_args=arguments, **options)
         event.listen(engine.sync_engine, "connect", _configure_sqlite)
         return engine
 
@@ -132,8 +191,9 @@ class Joined(Database):
     def __init__(self, conn: Connection) -> None:
         self._conn = conn
 
-    def read(self) -> AbstractAsyncContextManager[Connection]:
-        return nullcontext(self._conn)
+    @asynccontextmanager
+    async def read(self) -> AsyncIterator[Connection]:
+        yield self._conn
 
     @asynccontextmanager
     async def write(self, server: Server | None = None) -> AsyncIterator[Connection]:
@@ -185,3 +245,11 @@ def _ignore_foreign_keys(connection: Any, _record: object) -> None:
 def _begin_immediately(conn: Any) -> None:
     # A deferred transaction that reads and then writes can lose an update or fail as busy.
     conn.exec_driver_sql("BEGIN IMMEDIATE")
+
+
+async def in_parts(conn: Connection, query: Any) -> AsyncIterator[Sequence[Any]]:
+    """Rows that may be many, a few at a time, so that the event loop gets its turns."""
+    rows = await conn.execute(query)
+    for part in rows.partitions(_ROWS_AT_ONCE):
+        yield part
+        await asyncio.sleep(0)

@@ -3,19 +3,29 @@
 import secrets
 from datetime import datetime, timedelta
 
-from sqlalchemy import delete, insert, select, update
+from sqlalchemy import delete, func, insert, select, update
 
+from bot.domain import quotas
 from bot.domain.errors import Refusal
+from bot.domain.files import MEGABYTE
 from bot.domain.servers import Actor, Server
 from bot.store.database import Connection
 from bot.store.tables import drafts
 
 LIFETIME = timedelta(days=7)
+_LARGEST_CARD = 100_000
 
 
 async def create(
     conn: Connection, actor: Actor, purpose: str, body: bytes, about_member: int | None = None
 ) -> str:
+    theirs = func.count().filter(drafts.c.member_id == actor.member)
+    size = func.coalesce(func.sum(func.length(drafts.c.body)), 0)
+    here = select(theirs, size).where(drafts.c.server_id == actor.server.id)
+    open_cards, stored = (await conn.execute(here)).one()
+    quotas.DRAFTS.check(open_cards + 1)
+    if len(body) > _LARGEST_CARD:  # Waiting files must not keep anyone from saving a quote.
+        quotas.DRAFT_MEGABYTES.check((stored + len(body)) // MEGABYTE)
     token = secrets.token_hex(8)
     await conn.execute(
         insert(drafts).values(

@@ -11,7 +11,7 @@ from bot.domain.schedule import local_moment
 from bot.domain.scores import Forecast, Outcome
 from bot.domain.servers import Server
 from bot.domain.statements import Kind, State, Statement, Verdict
-from bot.store.database import Connection
+from bot.store.database import Connection, in_parts
 from bot.store.tables import forecasts, key_of, number_of, speakers, statements, within
 
 _c = forecasts.c
@@ -36,6 +36,11 @@ async def add(conn: Connection, server: Server, entries: Iterable[tuple[int, For
 async def forecasters(conn: Connection, server: Server, number: int) -> int:
     members = select(func.count(_c.member_id.distinct()))
     return await conn.scalar(members.where(_c.statement_key == key_of(server, number))) or 0
+
+
+async def made_by(conn: Connection, server: Server, number: int, member: int) -> int:
+    theirs = (_c.statement_key == key_of(server, number), _c.member_id == member)
+    return await conn.scalar(select(func.count()).where(*theirs)) or 0
 
 
 def _by_number(rows: Iterable[Sequence[Any]]) -> dict[int, list[Forecast]]:
@@ -75,8 +80,10 @@ async def outcomes(conn: Connection, server: Server, number: int | None = None) 
             c.resolved_at.is_not(None),
         )
     )
-    decided = (await conn.execute(query)).all()
-    made = _by_number(await conn.execute(_OLDEST_FIRST.where(scope))) if decided else {}
+    made: dict[int, list[Forecast]] = defaultdict(list)
+    async for rows in in_parts(conn, _OLDEST_FIRST.where(scope)):
+        for key, *forecast in rows:
+            made[number_of(key)].append(Forecast(*forecast))
     return [
         Outcome(
             held_up=verdict is Verdict.HELD_UP,
@@ -86,5 +93,6 @@ async def outcomes(conn: Connection, server: Server, number: int | None = None) 
             speaker_member=speaker_member,
             forecasts=made[number_of(key)],
         )
+        async for decided in in_parts(conn, query)
         for key, verdict, listed_at, due, resolved_at, speaker_member in decided
     ]

@@ -11,8 +11,9 @@ from sqlalchemy import JSON, BigInteger, delete, exists, func, insert, literal, 
 from bot.domain.servers import Actor, Server
 from bot.domain.statements import State
 from bot.domain.text import name_key
-from bot.store.database import Connection
+from bot.store.database import Connection, in_parts
 from bot.store.speakers import Speaker
+from bot.store.stretches import Stretch
 from bot.store.tables import UtcDateTime, changes, forecasts, number_of, speakers, statements
 
 MERGED, UNMERGED = "merged the speaker of", "unmerged the speaker of"
@@ -56,7 +57,7 @@ async def repeats_between(conn: Connection, one: int, other: int) -> list[tuple[
 
 
 async def move(
-    conn: Connection,
+    stretch: Stretch,
     actor: Actor,
     old: Speaker,
     new_id: int,
@@ -64,6 +65,8 @@ async def move(
     keys: list[int] | None = None,
 ) -> int:
     """Give a speaker's statements, or some of them, to another. Each one's history says so."""
+    conn, theirs = stretch.conn, _c.speaker_id == old.id
+    keys = list(await conn.scalars(select(_c.key).where(theirs))) if keys is None else keys
     before = {"speaker": old.name} | ({"speaker_member": old.member} if old.member else {})
     line = (
         literal(actor.now, UtcDateTime),
@@ -71,19 +74,14 @@ async def move(
         literal(action),
         literal(before, JSON),
     )
-    slices: list[Any] = (
-        [_c.speaker_id == old.id]
-        if keys is None
-        else [
-            _c.key.in_(keys[at : at + _KEYS_AT_ONCE]) for at in range(0, len(keys), _KEYS_AT_ONCE)
-        ]
-    )
-    moved = 0
-    for some in slices:
-        columns = ["statement_key", "at", "member_id", "action", "before"]
-        await conn.execute(insert(changes).from_select(columns, select(_c.key, *line).where(some)))
-        moving = update(statements).where(some).values(speaker_id=new_id, typed_speaker=None)
+    columns, moved = ["statement_key", "at", "member_id", "action", "before"], 0
+    for at in range(0, len(keys), _KEYS_AT_ONCE):
+        # As an expression, the speaker does not draw the database to its index.
+        some = (_c.key.in_(keys[at : at + _KEYS_AT_ONCE]), _c.speaker_id + 0 == old.id)
+        await conn.execute(insert(changes).from_select(columns, select(_c.key, *line).where(*some)))
+        moving = update(statements).where(*some).values(speaker_id=new_id, typed_speaker=None)
         moved += (await conn.execute(moving)).rowcount
+        await stretch.breathe()
     return moved
 
 
@@ -107,11 +105,12 @@ async def came_from(conn: Connection, speaker_id: int, names: Collection[str]) -
     holder = await conn.scalar(select(_s.name_key).where(_s.id == speaker_id)) or ""
     # The spellings that each has passed through, and not come back to.
     trails: dict[int, list[str]] = defaultdict(list)
-    for key, action, name in await conn.execute(query):
-        if action == MERGED:
-            trails[key] = [*takewhile(name_key(name).__ne__, trails[key]), name_key(name)]
-        elif action != UNMERGED:  # An edit gave it a speaker afresh.
-            trails[key] = []
+    async for rows in in_parts(conn, query):
+        for key, action, name in rows:
+            if action == MERGED:
+                trails[key] = [*takewhile(name_key(name).__ne__, trails[key]), name_key(name)]
+            elif action != UNMERGED:  # An edit gave it a speaker afresh.
+                trails[key] = []
     wanted = set(map(name_key, names))
     return sorted(
         key

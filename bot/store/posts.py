@@ -25,6 +25,7 @@ _WITH_WORK = select(servers).where(
         )
     ),
     servers.c.removed_at.is_(None),
+    servers.c.busy_until.is_(None),
 )
 _NEXT_DUE = (
     select(_c.id)
@@ -162,6 +163,10 @@ async def redraw(conn: Connection, server: Server, number: int, now: datetime) -
 
 async def redraw_speaker(conn: Connection, speaker_id: int, now: datetime) -> None:
     await redraw_where(conn, statements.c.speaker_id == speaker_id, now)
+
+
+async def redraw_batch(conn: Connection, batch_id: int, now: datetime) -> None:
+    await redraw_where(conn, statements.c.batch_id == batch_id, now)
 
 
 async def redraw_where(conn: Connection, condition: Any, now: datetime) -> None:

@@ -16,6 +16,7 @@ from bot.store import tables as t
 from bot.store.database import Connection
 from bot.store.tables import number_of, opt_outs, statements, within
 
+_MOST_NAMES = 100
 _ROLES = [name for name in MEMBER_FIELDS if name != "speaker_member"]
 
 
@@ -56,7 +57,11 @@ async def remember_names(
     """Does nothing for a member who has not opted out."""
     theirs = _theirs(opt_outs, server, member)
     known = await conn.scalar(select(opt_outs.c.names).where(*theirs)) or ()
-    await conn.execute(update(opt_outs).where(*theirs).values(names=sorted({*known, *digests})))
+    await conn.execute(
+        update(opt_outs)
+        .where(*theirs)
+        .values(names=sorted({*known, *digests} if len(known) < _MOST_NAMES else known))
+    )
 
 
 async def forgotten(conn: Connection, server: Server) -> dict[str, datetime]:
@@ -98,7 +103,7 @@ def _theirs(table: Any, server: Server, member: int) -> tuple[Any, Any]:
     return scope, table.c.member_id == member
 
 
-def _spoken(server: Server, member: int) -> Any:
+def spoken_by(server: Server, member: int) -> Any:
     them = select(t.speakers.c.id).where(*_theirs(t.speakers, server, member))
     return statements.c.speaker_id.in_(them)
 
@@ -145,10 +150,10 @@ async def about(conn: Connection, server: Server, member: int) -> dict[str, Any]
         "opted_out": member in await opted_out(conn, server),
         "speaker_names": await _rows(conn, t.speakers, server, member, "name"),
         "forgotten_at": (await forgotten(conn, server)).get(digest(member)),
-        "said": await statement_store.where(conn, _spoken(server, member), ~by_others),
+        "said": await statement_store.where(conn, spoken_by(server, member), ~by_others),
         # Others' submissions are the curators' business until they are listed.
         "never_listed_about_you": await conn.scalar(
-            select(func.count()).where(_spoken(server, member), by_others)
+            select(func.count()).where(spoken_by(server, member), by_others)
         ),
         "submitted": await statement_store.where(conn, in_server, c.submitted_by == member),
         "vouched_for": await numbers(c.vouched_by == member),
@@ -171,7 +176,7 @@ async def redraw_posts(conn: Connection, server: Server, member: int, now: datet
     """Owe an edit to the posts that show their words, their odds or their verdict."""
     c = statements.c
     forecast = select(t.forecasts.c.statement_key).where(*_theirs(t.forecasts, server, member))
-    theirs = _spoken(server, member) | c.key.in_(forecast) | (c.resolved_by == member)
+    theirs = spoken_by(server, member) | c.key.in_(forecast) | (c.resolved_by == member)
     await posts.redraw_where(conn, within(c.key, server) & theirs, now)
 
 
@@ -183,7 +188,7 @@ async def forget(conn: Connection, server: Server, member: int) -> int:
         in_server & (c.submitted_by == member) & c.listed_at.is_(None) & (c.state != State.LISTED)
     )
     deleted = 0
-    for condition in (_spoken(server, member), never_listed):
+    for condition in (spoken_by(server, member), never_listed):
         deleted += (await conn.execute(delete(statements).where(condition))).rowcount
     await conn.execute(
         update(statements).where(in_server, c.submitted_by == member).values(shown_whole=True)

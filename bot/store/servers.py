@@ -4,13 +4,13 @@ from collections.abc import Collection
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import and_, bindparam, delete, insert, select, update
+from sqlalchemy import and_, bindparam, delete, func, insert, select, update
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.exc import IntegrityError
 
 from bot.domain.servers import Server
 from bot.store.database import Connection, Database
-from bot.store.tables import registrations, servers, speakers, statements
+from bot.store.tables import number_of, registrations, servers, speakers, statements, within
 
 _WITH_MEMBER = (
     select(servers, speakers.c.name)
@@ -60,6 +60,19 @@ async def reload(conn: Connection, server: Server) -> Server:
 async def change(conn: Connection, server: Server, **values: Any) -> Server:
     query = update(servers).where(servers.c.id == server.id).values(values).returning(servers)
     return Server(**(await conn.execute(query)).mappings().one())
+
+
+async def rewind(conn: Connection, server: Server, number: int) -> None:
+    """Go on from this number again, or from after the last one that is in use."""
+    last = await conn.scalar(
+        select(func.max(statements.c.key)).where(within(statements.c.key, server))
+    )
+    await change(conn, server, next_number=max(number, number_of(last or 0) + 1))
+
+
+async def busy(conn: Connection) -> list[Server]:
+    marked = select(servers).where(servers.c.busy_until.is_not(None))
+    return [Server(*row) for row in await conn.execute(marked)]
 
 
 async def every(conn: Connection) -> list[Server]:

@@ -20,6 +20,8 @@ Citation = tuple[str, str | None, date | None]
 OPTION_LENGTH = 100
 _CHOICES = 25
 _FEW = 100
+# For more names than this, all of a server's are read.
+_ASKED_BY_NAME = 2000
 _HAS_TRANSCRIPT = exists().where(transcripts.c.source_id == sources.c.id)
 # A title that only pending submissions use must not show up anywhere.
 _IS_PUBLIC = or_(
@@ -106,7 +108,7 @@ async def ensure(conn: Connection, server: Server, citations: Iterable[Citation]
     if not keys:
         return {}
     query = select(sources.c.title_key, sources.c.id).where(sources.c.server_id == server.id)
-    if len(keys) <= _FEW:
+    if len(keys) <= _ASKED_BY_NAME:
         query = query.where(sources.c.title_key.in_(keys.values()))
     ids: dict[str, int] = {row.title_key: row.id for row in await conn.execute(query)}
     new: dict[str, dict[str, Any]] = {}
@@ -150,7 +152,7 @@ async def respell_hidden(conn: Connection, server: Server, titles: Iterable[str]
     if not wanted:
         return
     hidden = _of(server).where(~_IS_ESTABLISHED)
-    if len(wanted) <= _FEW:
+    if len(wanted) <= _ASKED_BY_NAME:
         hidden = hidden.where(sources.c.title_key.in_(wanted))
     for one in await _fetch(conn, hidden):
         if (title := wanted.get(name_key(one.title), one.title)) != one.title:
@@ -165,8 +167,10 @@ async def is_cited(conn: Connection, source_id: int) -> bool:
     return bool(await conn.scalar(select(exists().where(statements.c.source_id == source_id))))
 
 
+def unused(server: Server) -> tuple[Any, ...]:
+    cited = exists().where(statements.c.source_id == sources.c.id)
+    return sources.c.server_id == server.id, ~cited, ~_HAS_TRANSCRIPT
+
+
 async def drop_unused(conn: Connection, server: Server) -> None:
-    used = exists().where(statements.c.source_id == sources.c.id)
-    await conn.execute(
-        delete(sources).where(sources.c.server_id == server.id, ~used, ~_HAS_TRANSCRIPT)
-    )
+    await conn.execute(delete(sources).where(*unused(server)))

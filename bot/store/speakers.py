@@ -9,7 +9,7 @@ from sqlalchemy import Select, bindparam, delete, exists, func, insert, or_, sel
 from bot.domain.servers import Server
 from bot.domain.statements import State
 from bot.domain.text import mentioned_member, name_key
-from bot.store.database import Connection
+from bot.store.database import Connection, in_parts
 from bot.store.tables import key_of, speakers, statements
 
 Person = tuple[str, int | None]
@@ -17,6 +17,8 @@ Identity = int | str
 
 _CHOICES = 25
 _FEW = 100
+# For more names than this, all of a server's are read.
+_ASKED_BY_NAME = 2000
 _target, _alias = speakers.alias("target"), speakers.alias("alias")
 
 
@@ -122,12 +124,18 @@ async def known(
 ) -> dict[Identity, Speaker]:
     """The speakers on file for these identities, or all of them, with merges followed."""
     query = _FOLLOWING_MERGES.add_columns(speakers.c.member_id, speakers.c.name_key)
-    if identities is not None and len(identities) <= _FEW:
+    queries = [query]
+    if identities is not None and len(identities) <= _ASKED_BY_NAME:
         members = [one for one in identities if isinstance(one, int)]
         names = [one for one in identities if isinstance(one, str)]
-        query = query.where(or_(speakers.c.member_id.in_(members), speakers.c.name_key.in_(names)))
-    rows = await conn.execute(query, {"server": server.id})
-    return {row[3] or row[4]: Speaker(*row[:3]) for row in rows}
+        # Apart, each can use its index.
+        queries = [query.where(speakers.c.member_id.in_(members))] if members else []
+        queries += [query.where(speakers.c.name_key.in_(names))] if names else []
+    found: dict[Identity, Speaker] = {}
+    for one in queries:
+        async for rows in in_parts(conn, one.params(server=server.id)):
+            found.update((row[3] or row[4], Speaker(*row[:3])) for row in rows)
+    return found
 
 
 async def ensure(conn: Connection, server: Server, people: Iterable[Person]) -> dict[Person, int]:
@@ -172,7 +180,7 @@ async def respell_hidden(conn: Connection, server: Server, names: Iterable[str])
     hidden = select(c.id, c.name, c.name_key).where(
         c.server_id == server.id, c.member_id.is_(None), c.merged_into.is_(None), ~_IS_ESTABLISHED
     )
-    if len(wanted) <= _FEW:
+    if len(wanted) <= _ASKED_BY_NAME:
         hidden = hidden.where(c.name_key.in_(wanted))
     for speaker_id, name, key in await conn.execute(hidden):
         if wanted.get(key, name) != name:
@@ -224,12 +232,14 @@ async def names_in_use(conn: Connection, server: Server, apart: Collection[int])
     return set(await conn.scalars(typed.where(used)))
 
 
-async def drop_unused(conn: Connection, server: Server) -> None:
-    await conn.execute(
-        delete(speakers).where(
-            speakers.c.server_id == server.id,
-            speakers.c.merged_into.is_(None),
-            ~exists().where(statements.c.speaker_id == speakers.c.id),
-            ~exists().where(_alias.c.merged_into == speakers.c.id),
-        )
+def unused(server: Server) -> tuple[Any, ...]:
+    return (
+        speakers.c.server_id == server.id,
+        speakers.c.merged_into.is_(None),
+        ~exists().where(statements.c.speaker_id == speakers.c.id),
+        ~exists().where(_alias.c.merged_into == speakers.c.id),
     )
+
+
+async def drop_unused(conn: Connection, server: Server) -> None:
+    await conn.execute(delete(speakers).where(*unused(server)))

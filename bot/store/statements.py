@@ -10,13 +10,13 @@ from typing import Any
 from pydantic_core import to_jsonable_python
 from sqlalchemy import Text, bindparam, case, func, insert, select, union_all, update
 
-from bot.domain.errors import NoSuchStatement
+from bot.domain.errors import NoSuchStatement, Refusal
 from bot.domain.servers import Actor, Server
 from bot.domain.statements import LARGEST_NUMBER, Change, State, Statement
 from bot.domain.text import fingerprint, indexed_words
 from bot.store import sources, speakers
 from bot.store import tables as t
-from bot.store.database import Connection
+from bot.store.database import Connection, in_parts
 from bot.store.tables import key_of, number_of, statements, within
 
 _FIELDS = [field.name for field in fields(Statement)]
@@ -112,8 +112,8 @@ async def get(
 
 
 async def where(conn: Connection, *conditions: Any) -> list[Statement]:
-    rows = await conn.execute(WHOLE.where(*conditions).order_by(statements.c.key))
-    return [from_row(row) for row in rows]
+    query = WHOLE.where(*conditions).order_by(statements.c.key)
+    return [from_row(row) async for rows in in_parts(conn, query) for row in rows]
 
 
 async def of_speaker(conn: Connection, speaker_id: int) -> list[Statement]:
@@ -139,11 +139,13 @@ async def add(conn: Connection, server: Server, batch: Sequence[Statement]) -> l
         return []
     reserve = (
         update(t.servers)
-        .where(t.servers.c.id == server.id)
+        .where(t.servers.c.id == server.id, t.servers.c.busy_until.is_(None))
         .values(next_number=t.servers.c.next_number + len(batch))
         .returning(t.servers.c.next_number)
     )
-    first = (await conn.execute(reserve)).scalar_one() - len(batch)
+    if not (following := await conn.scalar(reserve)):
+        raise Refusal("This server's data is being imported or erased. Try again in a minute.")
+    first = following - len(batch)
     ids = await references(conn, server, batch)
     rows = [to_row(server, one, *ids, number=n) for n, one in enumerate(batch, first)]
     await conn.execute(insert(statements), rows)
@@ -234,6 +236,15 @@ async def repeats(
         and other.state in states
         and other.number != statement.number
     ]
+
+
+async def total(conn: Connection, server: Server) -> int:
+    return await conn.scalar(select(func.count()).where(statements.c.server_id == server.id)) or 0
+
+
+async def history_length(conn: Connection, server: Server, number: int) -> int:
+    its = t.changes.c.statement_key == key_of(server, number)
+    return await conn.scalar(select(func.count()).where(its)) or 0
 
 
 async def submitted_since(

@@ -12,6 +12,7 @@ from sqlalchemy import (
     Date,
     DateTime,
     Dialect,
+    Double,
     Enum,
     ForeignKey,
     Index,
@@ -119,7 +120,13 @@ servers = Table(
     Column("starter", Boolean),
     Column("curator_role_id", BigInteger),
     Column("removed_at", UtcDateTime),
+    Column("busy_until", Double),
     sqlite_autoincrement=True,
+)
+
+# What to do if a change that is being made in slices is cut short.
+unfinished = Table(
+    "unfinished", metadata, _server_id(primary_key=True), Column("work", JSON, nullable=False)
 )
 
 speakers = Table(
@@ -164,6 +171,8 @@ transcripts = Table(
     Column("seconds", Integer),
     Column("word_count", Integer, nullable=False),
     Column("segments", LargeBinary, nullable=False),
+    # Which runs of words it has, so that a search can pass it over. Made when first needed.
+    Column("sketch", LargeBinary),
     # False from a change to its words or names until its statements have been checked again.
     _flag("checked"),
     # The import that brought it, until a curator works on it.

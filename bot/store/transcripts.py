@@ -6,8 +6,9 @@ import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from sqlalchemy import delete, exists, insert, select, update
+from sqlalchemy import delete, exists, func, insert, select, update
 
+from bot.domain import quotas
 from bot.domain.servers import Server
 from bot.domain.statements import Basis
 from bot.domain.text import clean
@@ -65,6 +66,13 @@ async def save(
     checked: bool = False,
 ) -> None:
     await remove(conn, source_id)
+    server_id = select(sources.c.server_id).where(sources.c.id == source_id).scalar_subquery()
+    held = select(func.count(), func.sum(_c.word_count)).join_from(transcripts, sources)
+    count, words = (
+        await conn.execute(held.where(sources.c.server_id == server_id.correlate(None)))
+    ).one()
+    quotas.TRANSCRIPTS.check(count + 1)
+    quotas.TRANSCRIPT_WORDS.check((words or 0) + summary.word_count)
     row = {name: getattr(summary, name) for name in Summary.__slots__}
     row |= {"source_id": source_id, "segments": packed, "batch_id": batch_id, "checked": checked}
     await conn.execute(insert(transcripts), row)
@@ -106,6 +114,18 @@ async def packed(conn: Connection, entry: Entry) -> bytes | None:
     same = (_c.source_id == entry.source.id, _c.digest == entry.summary.digest)
     segments: bytes | None = await conn.scalar(select(_c.segments).where(*same))
     return segments
+
+
+async def sketches(conn: Connection, source_ids: Sequence[int]) -> dict[int, bytes]:
+    query = select(_c.source_id, _c.sketch).where(
+        _c.source_id.in_(source_ids), _c.sketch.is_not(None)
+    )
+    return {row.source_id: row.sketch for row in await conn.execute(query)}
+
+
+async def set_sketch(conn: Connection, entry: Entry, sketch: bytes) -> None:
+    same = (_c.source_id == entry.source.id, _c.digest == entry.summary.digest)
+    await conn.execute(update(transcripts).where(*same).values(sketch=sketch))
 
 
 async def set_names(conn: Connection, source_id: int, names: dict[str, str]) -> None:

@@ -57,6 +57,7 @@ async def add(
     ruling = await rule_on_new(db, actor, statement, evidence)
     async with db.write(actor.server) as conn:
         await _refuse_if_stale(conn, actor, evidence)
+        await guards.refuse_if_full(conn, actor.server, 1)
         if not actor.is_curator:
             await guards.refuse_flood(conn, actor)
         new = await guards.recognised(conn, actor, ruling.statement)
