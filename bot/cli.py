@@ -121,7 +121,16 @@ def _parser() -> argparse.ArgumentParser:
     bring.add_argument("--dry-run", action="store_true", help="print the report and write nothing")
     bring.add_argument("--review", action="store_true", help="send to review instead of listing")
     bring.add_argument(
-        "--include-private", action="store_true", help="take Fatebook's private questions too"
+        "--include-private",
+        action="store_true",
+        help="take private questions too (Fatebook, PredictionBook)",
+    )
+    bring.add_argument(
+        "--column",
+        action="append",
+        default=[],
+        metavar="FIELD=NAME",
+        help="the column that holds a field, such as quote=Zitat; repeat it for other fields",
     )
 
     export = commands.add_parser("export", help="write a server's data to standard output")

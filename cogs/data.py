@@ -1,29 +1,31 @@
 """/data: bringing quotes in, taking everything out, and erasing it."""
 
-import asyncio
 import json
 from io import BytesIO
-from typing import Any
 
 import discord
 from discord import app_commands
 
 from bot.actions import drafting, erasing, exporting, importing, undoing, visiting
 from bot.actions.importing import Report
-from bot.actions.progress import Progress, reported
+from bot.actions.progress import reported
 from bot.actions.workers import in_worker
 from bot.domain.dates import spell_short
 from bot.domain.errors import Refusal
 from bot.domain.files import TooLarge, check_size
 from bot.domain.servers import Rank
 from bot.domain.text import counted, one_line
+from bot.formats.choosing import Chosen, Column, NoQuoteColumn
 from bot.formats.entries import LARGEST_FILE, MOST_ROWS, USE_THE_TERMINAL
 from bot.formats.export import ExportFormat
 from bot.queries import setup
 from bot.ui import imports, parts
+from bot.ui.columns import Picks, picker_card
 from bot.ui.parts import Card, Press, confirmation
 from bot.ui.text import lines
 from cogs import options
+from cogs.channel_history import MOST_MESSAGES as MOST_MESSAGES
+from cogs.channel_history import USE_EXPORTER, read_channel
 from cogs.confirm import asking
 from cogs.options import Short
 from cogs.replies import everyone_can_read
@@ -33,15 +35,13 @@ from cogs.visit import Attachment, Visit
 
 commands = group("data", "Import, export and erase this server's data (admins)", Rank.ADMIN)
 
-MOST_MESSAGES = 50_000
-# An interaction can be answered for fifteen minutes.
-_SECONDS_TO_READ = 13 * 60
-_UPLOAD = "upload"
-_USE_EXPORTER = "Save it as JSON with DiscordChatExporter, and use /data import."
+_UPLOAD, _UNNAMED_UPLOAD = "upload", "columns"
 
 
 @commands.command(name="import", description="Preview a file of quotes, then import it")
-@app_commands.describe(file="CSV, xlsx, JSON, text, or an export from this or another bot")
+@app_commands.describe(
+    file="CSV, xlsx, JSON, YAML, text, Kindle clippings, or an export from a bot or site"
+)
 async def import_file(interaction: discord.Interaction, file: discord.Attachment) -> None:
     visit = Visit.of(interaction)
     try:
@@ -49,7 +49,14 @@ async def import_file(interaction: discord.Interaction, file: discord.Attachment
     except TooLarge as refusal:
         raise Refusal(f"{refusal} {USE_THE_TERMINAL}") from None
     await visit.defer()
-    await _preview(visit, file.filename, await file.read())
+    data = await file.read()
+    try:
+        await _preview(visit, file.filename, data)
+    except NoQuoteColumn as unknown:
+        picks = Picks.first(unknown.columns)
+        heading = f"{one_line(file.filename)}\t{json.dumps(picks.columns)}"
+        token = await visiting.hold(visit.db, visit.actor, _UNNAMED_UPLOAD, heading, data)
+        await visit.update(picker_card(picks, token))
 
 
 @commands.command(name="channel", description="Preview the quotes in a channel, then import them")
@@ -62,7 +69,7 @@ async def import_channel(interaction: discord.Interaction, channel: discord.Text
             "can turn it on "
             "under Bot in Discord's developer portal, set MESSAGE_CONTENT_INTENT=true and "
             "restart me. "
-            f"Or: {_USE_EXPORTER}"
+            f"Or: {USE_EXPORTER}"
         )
     for who, subject in ((visit.member, "You"), (visit.guild.me, "I")):
         granted = channel.permissions_for(who)
@@ -73,7 +80,7 @@ async def import_channel(interaction: discord.Interaction, channel: discord.Text
             )
     await visit.defer()
     async with reported(visit.show_progress) as progress:
-        data = await _read_channel(channel, progress)
+        data = await read_channel(channel, progress)
     private = "🔒 Not everyone can read that channel. Once listed, the whole server can read these."
     await _preview(visit, f"#{channel.name}", data, None if everyone_can_read(channel) else private)
 
@@ -165,34 +172,74 @@ async def include_private(visit: Visit, token: str) -> None:
 @on(Press.IMPORT, Rank.ADMIN)
 async def confirm_import(visit: Visit, token: str, review: int, private_too: int) -> None:
     name, data = await _upload(visit, token)
+    await _import(visit, token, name, data, review=bool(review), private_too=bool(private_too))
+
+
+@on(Press.IMPORT_COLUMN, Rank.ADMIN)
+async def pick_column(visit: Visit, token: str, field: str, code: str) -> None:
+    name, data, picks = await _unnamed_upload(visit, token, code)
+    picks = picks.picking(field, visit.chosen)
+    if not picks.chosen["quote"]:
+        await visit.update(picker_card(picks, token))
+        return
+    await visit.defer()
+    try:
+        await _preview(visit, name, data, token=token, picks=picks)
+    except Refusal as refusal:  # The menus stay, since another column may do.
+        await visit.update(picker_card(picks, token, str(refusal)))
+
+
+@on(Press.IMPORT_PICKED, Rank.ADMIN)
+async def confirm_picked(visit: Visit, token: str, review: int, code: str) -> None:
+    name, data, picks = await _unnamed_upload(visit, token, code)
+    await _import(visit, token, name, data, review=bool(review), chosen=picks.chosen)
+
+
+async def _import(
+    visit: Visit,
+    token: str,
+    name: str,
+    data: bytes,
+    *,
+    review: bool,
+    private_too: bool = False,
+    chosen: Chosen | None = None,
+) -> None:
     await visit.defer()
     async with reported(visit.show_progress) as progress:
-        reading = await importing.read(data, visit.today, progress)
+        reading = await importing.read(data, visit.today, progress, chosen=chosen)
         report = await importing.commit(
             visit.db,
             visit.actor,
             reading,
             name,
             progress,
-            review=bool(review),
-            private_too=bool(private_too),
+            review=review,
+            private_too=private_too,
             channel_id=visit.interaction.channel_id,
         )
     await drafting.discard(visit.db, visit.actor, token)
     files = await _details(visit, report)
     await visit.update(
-        imports.result_card(report, review=bool(review), has_file=bool(files)), files=files
+        imports.result_card(report, review=review, has_file=bool(files)), files=files
     )
     visit.wake_courier()
 
 
 async def _preview(
-    visit: Visit, name: str, data: bytes, warning: str | None = None, token: str | None = None
+    visit: Visit,
+    name: str,
+    data: bytes,
+    warning: str | None = None,
+    token: str | None = None,
+    picks: Picks | None = None,
 ) -> None:
     """A token means that the file is stored already, and its private questions were asked for."""
     private_too = token is not None
     async with reported(visit.show_progress) as progress:
-        reading = await importing.read(data, visit.today, progress)
+        reading = await importing.read(
+            data, visit.today, progress, chosen=picks.chosen if picks else None
+        )
         report = await importing.preview(visit.db, visit.server, reading, private_too=private_too)
     if not token and (report.brings_anything or report.private_left_out):
         token = await visiting.hold(visit.db, visit.actor, _UPLOAD, one_line(name), data)
@@ -204,6 +251,7 @@ async def _preview(
         private_too=private_too,
         has_file=bool(files),
         warning=warning,
+        picks=picks,
     )
     await visit.update(card, files=files)
 
@@ -212,45 +260,17 @@ async def _upload(visit: Visit, token: str) -> tuple[str, bytes]:
     return await visiting.held(visit.db, visit.actor, _UPLOAD, token)
 
 
+async def _unnamed_upload(visit: Visit, token: str, code: str) -> tuple[str, bytes, Picks]:
+    heading, data = await visiting.held(visit.db, visit.actor, _UNNAMED_UPLOAD, token)
+    name, _, columns = heading.partition("\t")
+    return name, data, Picks([Column(*one) for one in json.loads(columns)], code)
+
+
 async def _details(visit: Visit, report: Report) -> list[Attachment]:
     content = await in_worker(
         lambda: imports.details_file(report, visit.interaction.filesize_limit)
     )
     return [(imports.DETAILS_FILE, content)] if content else []
-
-
-async def _read_channel(channel: discord.TextChannel, progress: Progress) -> bytes:
-    """The channel in DiscordChatExporter's form, so that one reader serves both."""
-
-    def user(who: discord.abc.User) -> dict[str, Any]:
-        return {"id": who.id, "name": who.name, "nickname": who.display_name, "isBot": who.bot}
-
-    messages = []
-    try:
-        async with asyncio.timeout(_SECONDS_TO_READ):
-            async for message in channel.history(limit=MOST_MESSAGES + 1):
-                messages.append(
-                    {
-                        "id": message.id,
-                        "type": "System" if message.is_system() else "Default",
-                        "timestamp": message.created_at.isoformat(),
-                        "content": message.content,
-                        "author": user(message.author),
-                        "mentions": list(map(user, message.mentions)),
-                        "attachments": [attachment.filename for attachment in message.attachments],
-                    }
-                )
-                progress.reach(len(messages))
-    except TimeoutError:
-        raise Refusal(f"That channel takes too long to read. {_USE_EXPORTER}") from None
-    if len(messages) > MOST_MESSAGES:
-        raise Refusal(f"That channel has more than {MOST_MESSAGES:,} messages. {_USE_EXPORTER}")
-    document = {
-        "guild": {"id": channel.guild.id},
-        "channel": {"id": channel.id},
-        "messages": messages[::-1],
-    }
-    return await in_worker(lambda: json.dumps(document).encode())
 
 
 COMMANDS = [commands]

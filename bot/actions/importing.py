@@ -19,6 +19,7 @@ from bot.actions.workers import in_worker
 from bot.domain import quotas
 from bot.domain.servers import Actor, Server
 from bot.domain.text import name_key, one_line, shorten
+from bot.formats.choosing import Chosen
 from bot.formats.entries import Entry
 from bot.formats.reading import Reading, read_file
 from bot.store import batches, feeds, forecasts, posts, servers, sources, speakers, statements
@@ -31,9 +32,16 @@ _SORTED_IN_ONE_TURN = 5000
 
 
 async def read(
-    data: bytes, today: date, progress: Progress, *, any_export: bool = False
+    data: bytes,
+    today: date,
+    progress: Progress,
+    *,
+    any_export: bool = False,
+    chosen: Chosen | None = None,
 ) -> Reading:
-    return await in_worker(lambda: read_file(data, today, progress.reach, any_export=any_export))
+    return await in_worker(
+        lambda: read_file(data, today, progress.reach, any_export=any_export, chosen=chosen)
+    )
 
 
 async def preview(

@@ -2,7 +2,7 @@
 
 import calendar
 import re
-from datetime import date, datetime, timedelta
+from datetime import date, timedelta
 
 from dateutil.parser import parserinfo
 from dateutil.relativedelta import relativedelta
@@ -18,6 +18,8 @@ _ISO = re.compile(r"(\d{4})[-/.](\d{1,2})[-/.](\d{1,2})")
 _RELATIVE = re.compile(r"(?:in )?(\d{1,4}|an?|one) (day|week|month|year)s?")
 _PART_OF_YEAR = re.compile(r"([qh])([1-4])[ /-]?(\d{4})|(\d{4})[ /-]?([qh])([1-4])")
 _NEARBY_DAYS = {"yesterday": -1, "today": 0, "tomorrow": 1}
+# How far ahead a year of two digits may lie: 70 is due in 2070, but was said in 1970.
+_YEARS_AHEAD, _YEARS_AHEAD_OF_THE_PAST = 50, 10
 
 
 def parse_due(text: str, today: date) -> date:
@@ -30,17 +32,20 @@ def parse_due(text: str, today: date) -> date:
     return _accepted(day, text, _EXAMPLES)
 
 
-def parse_day(text: str, today: date, *, day_first: bool | None = None) -> date:
+def parse_day(text: str, today: date, *, day_first: bool | None = None, past: bool = False) -> date:
     """One particular day. A period is refused, since choosing a day in it would invent a date."""
     try:
-        day = _day(one_line(text).lower(), today, day_first)
+        day = _day(one_line(text).lower(), today, day_first, past)
     except ValueError:
         raise _no_such_day(text) from None
     return _accepted(day, text, "2027-03-01 or 1 March 2027")
 
 
 def parse_past_day(text: str, today: date) -> date:
-    day = parse_day(text, today)
+    return checked_past(parse_day(text, today, past=True), today)
+
+
+def checked_past(day: date, today: date) -> date:
     if day > today + timedelta(days=1):  # The speaker's zone may be a day ahead.
         raise Refusal(f"{spell(day)} is in the future. Give the day on which it was said.")
     return day
@@ -70,14 +75,15 @@ def _accepted(day: date | None, text: str, examples: str) -> date:
     return day
 
 
-def _day(words: str, today: date, day_first: bool | None) -> date | None:
+def _day(words: str, today: date, day_first: bool | None, past: bool = False) -> date | None:
+    latest = today.year + (_YEARS_AHEAD_OF_THE_PAST if past else _YEARS_AHEAD)
     if match := _ISO.fullmatch(words):
         return date(*map(int, match.groups()))
     if words in _NEARBY_DAYS:
         return today + timedelta(days=_NEARBY_DAYS[words])
     if match := NUMERIC_DATE.fullmatch(words):
         first, second, year = map(int, match.groups())
-        return _numeric(words, first, second, _full_year(year), day_first)
+        return _numeric(words, first, second, _full_year(year, latest), day_first)
     words = re.sub(r"(?<=\d)(st|nd|rd|th)\b|\bof\b", "", words)
     parts = [part for part in re.split(r"[ ,./-]+", words) if part and _NAMES.weekday(part) is None]
     months = [month for part in parts if (month := _NAMES.month(part))]
@@ -87,11 +93,11 @@ def _day(words: str, today: date, day_first: bool | None) -> date | None:
     day_text, year_text = reversed(numbers) if len(numbers[0]) == 4 else numbers
     if len(year_text) not in (2, 4) or len(day_text) > 2:
         return None
-    return date(_full_year(int(year_text)), months[0], int(day_text))
+    return date(_full_year(int(year_text), latest), months[0], int(day_text))
 
 
-def _full_year(year: int) -> int:
-    return year if year >= 100 else datetime.strptime(f"{year:02}Z", "%y%z").year
+def _full_year(year: int, latest: int) -> int:
+    return year if year >= 100 else latest - (latest - year) % 100
 
 
 def _numeric(words: str, first: int, second: int, year: int, day_first: bool | None) -> date:

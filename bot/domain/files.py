@@ -2,6 +2,7 @@
 
 import json
 import re
+from math import inf
 from typing import Any
 
 from charset_normalizer import from_bytes
@@ -25,8 +26,10 @@ def check_size(size: int, limit: int) -> None:
 
 def decode(data: bytes) -> str:
     """Text with plain line ends."""
-    # The threshold is lifted because a file full of symbols or emoji is still text.
-    best = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1.0).best()
+    # Judging how natural the text looks refuses emoji and garbles rare names, so it is given
+    # next to nothing to judge: what is valid UTF-8 is then always UTF-8.
+    encodings = ["utf_8", "utf_16", "cp1252"]
+    best = from_bytes(data, steps=1, chunk_size=1, threshold=inf, cp_isolation=encodings).best()
     if best is None or "\x00" in (text := str(best)):
         raise Refusal("This file is not text that I can read. Save it as UTF-8 text and try again.")
     return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")

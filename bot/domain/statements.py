@@ -103,7 +103,8 @@ class Statement:
             "Words",
             limit=2000,
             multiline=True,
-            headings="quote quotetext text statement quotation quotes content saying claim",
+            headings="quote quotetext text statement quotation quotes content saying claim "
+            "prediction highlight",
             sheet=Sheet.WORDS,
         ),
     ]
@@ -114,7 +115,7 @@ class Statement:
             "Speaker",
             limit=80,
             headings="speaker originator quoteauthor saidby whosaidit author who name "
-            "speakername person by",
+            "speakername person by bookauthor",
             sheet=Sheet.WORDS,
         ),
     ] = None
@@ -142,13 +143,16 @@ class Statement:
         date | None,
         About(
             "Due date",
-            headings="due duedate dueon resolveby",
+            headings="due duedate dueon resolveby deadline",
             sheet=Sheet.WORDS,
             hint="For a prediction: 1 March 2027, in 6 months, Q2 2027",
         ),
     ] = None
     source: Annotated[
-        str | None, About("Source", limit=200, headings="source sourcetitle", sheet=Sheet.SOURCE)
+        str | None,
+        About(
+            "Source", limit=200, headings="source sourcetitle book booktitle", sheet=Sheet.SOURCE
+        ),
     ] = None
     source_id: int | None = field(default=None, compare=False)
     source_link: Annotated[str | None, About(limit=500, headings="sourcelink")] = None
@@ -188,7 +192,9 @@ class Statement:
     submitted_by: Annotated[int | None, About(member=True)] = None
     created_at: Annotated[
         datetime | None,
-        About(headings="createdat created createdtimestamp dateadded added timestamp"),
+        About(
+            headings="createdat created createdtimestamp dateadded added timestamp highlightedat"
+        ),
     ] = None
     listed_at: datetime | None = None
     verdict: Annotated[Verdict | None, About("Verdict", headings="verdict")] = None

@@ -9,7 +9,7 @@ from typing import TypeVar
 
 from bot.domain.dates import NUMERIC_DATE, YEARS, parse_day, parse_due
 from bot.domain.errors import Refusal
-from bot.domain.statements import Kind, State, Verdict
+from bot.domain.statements import WEB_LINK, Kind, State, Verdict
 from bot.domain.text import fold, shorten
 from bot.formats.entries import LARGEST_KEPT_NUMBER
 
@@ -20,6 +20,10 @@ FORMULA = re.compile(r"'*[=+\-@]")
 _BLANKS = frozenset(
     ["", "-", "–", "—", "?", "??", "???", "n/a", "none", "null", "unrated", "tbd", "unknown"]
 )
+# What a formula leaves when it fails.
+ERROR = re.compile(r"#(N/A|REF!|VALUE!|NAME\?|DIV/0!|NULL!|NUM!|SPILL!|CALC!|ERROR!|NV|WERT!)")
+POSITION = re.compile(r"(?:(\d{1,2}):)?(\d{1,3}):([0-5]\d)(?:[.,]\d+)?")
+_HOST = re.compile(r"[\w.-]+\.(?!(?:txt|pdf|docx?|html?|png|jpe?g|mp[34])$)[a-z]{2,}(?:[:/?#].*)?")
 _UNKNOWN = _BLANKS | {"unattributed", "(unknown)"}
 _CLOCK = re.compile(r"(?:T|,? (?:at )?)\d{1,2}:\d{1,2}.*$", re.IGNORECASE)
 _SPREADSHEET_EPOCH = date(1899, 12, 30)
@@ -36,9 +40,16 @@ def speaker(cell: str) -> str | None:
 
 
 def link(cell: str) -> str | None:
-    return (
-        None if cell.lower() in _BLANKS else f"https://{cell}" if cell.startswith("www.") else cell
-    )
+    if cell.lower() in _BLANKS:
+        return None
+    is_bare = _HOST.fullmatch(cell.lower()) and WEB_LINK.fullmatch(f"https://{cell}")
+    return f"https://{cell}" if is_bare else cell
+
+
+def position(cell: str) -> int:
+    if match := POSITION.fullmatch(cell):
+        return int(match[1] or 0) * 3600 + int(match[2]) * 60 + int(match[3])
+    return whole_number(cell)
 
 
 def _choice(options: type[Choice], cell: str) -> Choice | None:
@@ -113,7 +124,7 @@ def day_first(column: str, cells: Collection[str]) -> bool | None:
     return bool(days) if bool(days) != bool(months) else None
 
 
-def day(cell: str, *, today: date, day_first: bool | None) -> date | None:
+def day(cell: str, *, today: date, day_first: bool | None, past: bool = False) -> date | None:
     if cell.lower() in _BLANKS:
         return None
     cell = fold(cell).upper()
@@ -125,7 +136,11 @@ def day(cell: str, *, today: date, day_first: bool | None) -> date | None:
         cell = f"{cell[:4]}-{cell[4:6]}-{cell[6:]}"
     if not re.search(r"\d", cell):
         raise _undated(cell)
-    return parse_day(_CLOCK.sub("", cell), today, day_first=day_first)
+    return parse_day(_CLOCK.sub("", cell), today, day_first=day_first, past=past)
+
+
+def past_day(cell: str, *, today: date, day_first: bool | None) -> date | None:
+    return day(cell, today=today, day_first=day_first, past=True)
 
 
 def due(cell: str, *, today: date, day_first: bool | None) -> date | None:
@@ -142,7 +157,7 @@ def due(cell: str, *, today: date, day_first: bool | None) -> date | None:
 def said(cell: str, *, today: date, day_first: bool | None) -> date | str | None:
     """A day; or the cell itself if it is anything vaguer."""
     try:
-        return day(cell, today=today, day_first=day_first)
+        return past_day(cell, today=today, day_first=day_first)
     except Refusal:
         return cell
 
@@ -154,7 +169,7 @@ def moment(cell: str, *, today: date, day_first: bool | None) -> datetime | None
         if (given := datetime.fromisoformat(cell)).year in YEARS:
             return given.astimezone(UTC) if given.tzinfo else given.replace(tzinfo=UTC)
     # Noon UTC is the same date in nearly every zone.
-    found = day(cell, today=today, day_first=day_first)
+    found = past_day(cell, today=today, day_first=day_first)
     return datetime.combine(found, time(12), UTC) if found else None
 
 

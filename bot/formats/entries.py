@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 
+from bot.domain.errors import Refusal
 from bot.domain.files import MEGABYTE
 from bot.domain.scores import Forecast
 from bot.domain.statements import Change, Statement
@@ -22,6 +23,24 @@ USE_THE_TERMINAL = (
 )
 
 Person = tuple[str, int | None]
+
+
+def too_many_rows() -> Refusal:
+    return Refusal(
+        f"The file has more than {MOST_ROWS:,} rows, which is the limit. Split it into smaller "
+        "files."
+    )
+
+
+def too_deep() -> Refusal:
+    return Refusal(
+        f"The file is nested more than {DEEPEST_NESTING} levels deep. Export it as a flat list."
+    )
+
+
+def check_rows(count: int) -> None:
+    if count > MOST_ROWS:
+        raise too_many_rows()
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,15 +7,17 @@ from datetime import date
 from importlib import import_module
 from typing import Protocol, cast
 
+from bot.domain.dates import checked_past
 from bot.domain.errors import Refusal
 from bot.domain.statements import validated
 from bot.formats import readers
+from bot.formats.choosing import Chosen
 from bot.formats.entries import Belongings, Entry, Item, Remark, Skip
 from bot.formats.upload import Upload, check_rows
 
 
 class Reader(Protocol):
-    """What a module in `readers` provides."""
+    """What a module in `readers` provides. With `HAS_COLUMNS`, it obeys `upload.chosen`."""
 
     NAME: str
     # Readers are asked in this order, so a special case goes before the general one.
@@ -52,16 +54,18 @@ def read_file(
     count: Callable[[int], None] = lambda rows: None,
     *,
     any_export: bool = False,
+    chosen: Chosen | None = None,
 ) -> Reading:
     """`count` is told of the rows read so far. `any_export` lifts the limits for our own JSON."""
-    upload = Upload(data, any_export=any_export)
+    upload = Upload(data, any_export=any_export, chosen=chosen)
     limit_rows = (lambda rows: None) if upload.unlimited else check_rows
     if not upload.is_workbook and not upload.text.strip():
         raise Refusal("The file is empty. Choose the file that holds the quotes.")
-    if not (reader := next((one for one in READERS if one.recognises(upload)), None)):
+    reader = next(one for one in READERS if one.recognises(upload))
+    if chosen and not getattr(reader, "HAS_COLUMNS", False):
         raise Refusal(
-            "I don't recognise this file. Give CSV, xlsx, JSON, YAML, fortune, or text with one "
-            "quote a line."
+            "I found no such columns to choose from in this file. Check their names, or import it "
+            "without choosing."
         )
     reading = Reading(reader.NAME, is_unlimited=upload.unlimited)
     for rows, item in enumerate(reader.read(upload, today)):
@@ -69,6 +73,8 @@ def read_file(
             case Entry():
                 try:
                     tidy = validated(item.statement)
+                    if tidy.said and not item.complete:
+                        checked_past(tidy.said, today)
                     reading.entries.append(
                         item if tidy is item.statement else replace(item, statement=tidy)
                     )

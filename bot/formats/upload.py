@@ -10,14 +10,18 @@ from typing import Any
 
 from bot.domain.errors import Refusal
 from bot.domain.files import MEGABYTE, TooLarge, check_size, decode, parse_json, unwrapped
-from bot.formats import tables
+from bot.formats import tables, yaml_text
+from bot.formats.choosing import Chosen
+from bot.formats.columns import column_name
 from bot.formats.entries import (
     DEEPEST_NESTING,
     LARGEST_FILE,
     LARGEST_UNPACKED,
-    MOST_ROWS,
     USE_THE_TERMINAL,
 )
+from bot.formats.entries import check_rows as check_rows
+from bot.formats.entries import too_deep as too_deep
+from bot.formats.tables import Table
 
 _JSON = re.compile(r'\s*(\{\s*["}]|\[\s*[\[{"\]])')
 _JSON_LINES = re.compile(r"^\{.*\}[ \t]*\n\s*^\{", re.MULTILINE)
@@ -26,8 +30,11 @@ _OURS = re.compile(rb'\s*(\xef\xbb\xbf)?\{\s*"format":\s*"wisdom-ledger/')
 
 
 class Upload:
-    def __init__(self, data: bytes, *, any_export: bool = False) -> None:
+    def __init__(
+        self, data: bytes, *, any_export: bool = False, chosen: Chosen | None = None
+    ) -> None:
         """With `any_export`, our own JSON is taken at any size."""
+        self.chosen = chosen or {}
         is_ours = is_own_export(data)
         self.unlimited = any_export and is_ours
         try:
@@ -66,8 +73,38 @@ class Upload:
         return document
 
     @cached_property
-    def tables(self) -> list[tables.Table]:
-        return tables.from_workbook(self.data) if self.is_workbook else tables.from_text(self.text)
+    def json_lines(self) -> list[tuple[str, Any]]:
+        """Each line's label and value; a refusal stands in for a broken line."""
+        lines = [pair for pair in enumerate(self.text.split("\n"), 1) if pair[1].strip()]
+        check_rows(len(lines))
+        values = []
+        for number, line in lines:
+            try:
+                check_nesting(value := parse_json(line))
+            except Refusal as refusal:
+                value = refusal
+            values.append((f"line {number}", value))
+        return values
+
+    @cached_property
+    def yaml(self) -> Any:
+        return yaml_text.load(self.text)
+
+    @cached_property
+    def tables(self) -> list[Table]:
+        if self.is_workbook:
+            return tables.from_workbook(self.data, self.chosen)
+        return tables.from_text(self.text, self.chosen)
+
+    @cached_property
+    def unnamed_tables(self) -> list[Table]:
+        """For a file in which no header names the quote."""
+        if self.is_workbook:
+            return list(map(tables.with_header, self.tables))
+        return tables.unnamed(self.text)
+
+    def has_columns(self, *names: str) -> bool:
+        return any(set(names) <= set(map(column_name, table.header)) for table in self.tables)
 
 
 def check_nesting(document: Any) -> None:
@@ -82,17 +119,6 @@ def check_nesting(document: Any) -> None:
         ]
     if level:
         raise too_deep()
-
-
-def too_deep() -> Refusal:
-    return Refusal(
-        f"The file is nested more than {DEEPEST_NESTING} levels deep. Export it as a flat list."
-    )
-
-
-def check_rows(count: int) -> None:
-    if count > MOST_ROWS:
-        raise tables.too_many_rows()
 
 
 def is_own_export(data: bytes) -> bool:

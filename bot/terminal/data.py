@@ -11,7 +11,8 @@ from bot.actions.progress import reported
 from bot.domain.clock import utc_now
 from bot.domain.errors import Refusal
 from bot.domain.servers import Actor, Rank, Server
-from bot.domain.text import counted
+from bot.domain.text import counted, one_line, shorten
+from bot.formats.choosing import IMPORTABLE, Chosen, NoQuoteColumn
 from bot.formats.entries import LARGEST_FILE
 from bot.formats.export import ExportFormat
 from bot.formats.upload import is_own_export
@@ -46,7 +47,37 @@ async def _find(db: Database, guild_id: int) -> Server | None:
         return await servers.find(conn, guild_id)
 
 
+def _chosen(options: list[str]) -> Chosen:
+    chosen: dict[str, str] = {}
+    for option in options:
+        field, equals, name = option.partition("=")
+        field = field.strip().lower().replace("-", "_")
+        field = "said" if field == "date" else field
+        if not equals or field not in IMPORTABLE:
+            raise Refusal(
+                f"--column takes FIELD=NAME, such as quote=Zitat, and got “{shorten(option, 40)}”. "
+                f"The fields are: {', '.join(IMPORTABLE)}."
+            )
+        if chosen.setdefault(field, name) != name:
+            raise Refusal(f"--column names two columns for {field}. Give one.")
+    return chosen
+
+
+def _how_to_choose(unknown: NoQuoteColumn) -> Refusal:
+    found = (f"  {shorten(one_line(name), 60)}: {sample}" for name, sample in unknown.columns)
+    return Refusal(
+        "\n".join(
+            [
+                f"No {unknown.noun} is named quote, text or statement. The file has:",
+                *found,
+                "Choose with --column quote=NAME, and likewise speaker=NAME or said=NAME.",
+            ]
+        )
+    )
+
+
 async def import_file(settings: Settings, arguments: Namespace) -> None:
+    chosen = _chosen(getattr(arguments, "column", []))
     data, now, private_too = (
         files.read(arguments.file, LARGEST_FILE, is_own_export),
         utc_now(),
@@ -54,9 +85,11 @@ async def import_file(settings: Settings, arguments: Namespace) -> None:
     )
     async with _database(settings.database_url) as db, reported(_show_progress) as progress:
         server = await _find(db, arguments.server)
-        reading = await importing.read(
-            data, server.date_at(now) if server else now.date(), progress, any_export=True
-        )
+        today = server.date_at(now) if server else now.date()
+        try:
+            reading = await importing.read(data, today, progress, any_export=True, chosen=chosen)
+        except NoQuoteColumn as unknown:
+            raise _how_to_choose(unknown) from None
         if arguments.dry_run:
             report = await importing.preview(db, server, reading, private_too=private_too)
         else:

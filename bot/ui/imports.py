@@ -12,6 +12,7 @@ from bot.actions.undoing import Undone
 from bot.domain.statements import State
 from bot.domain.text import counted
 from bot.ui import parts
+from bot.ui.columns import Picks, menus
 from bot.ui.parts import Card, Press, button, row, rule
 from bot.ui.statements import entry
 from bot.ui.text import clip, escape, lines, width
@@ -56,6 +57,7 @@ def preview_card(
     private_too: bool,
     has_file: bool,
     warning: str | None,
+    picks: Picks | None = None,
 ) -> Card:
     samples: list[parts.Part] = []
     room = _ROOM_FOR_SAMPLES
@@ -71,9 +73,10 @@ def preview_card(
         else f"List {len(listable):,}, as recorded"
     )
     first = first if listable else "Import it"
+    press, last = (Press.IMPORT_PICKED, picks.code) if picks else (Press.IMPORT, int(private_too))
     choices = [
-        button(first, Press.IMPORT, token, 0, int(private_too), style=ButtonStyle.success),
-        button("Send to review", Press.IMPORT, token, 1, int(private_too)) if listable else None,
+        button(first, press, token, 0, last, style=ButtonStyle.success),
+        button("Send to review", press, token, 1, last) if listable else None,
     ]
     private = button(f"Include {report.private_left_out:,} private", Press.IMPORT_PRIVATE, token)
     return Card(
@@ -83,6 +86,7 @@ def preview_card(
         *_report(report, has_file),
         *samples,
         warning,
+        *([rule(), *menus(picks, token)] if picks else []),
         row(
             *(choices if report.brings_anything else []),
             private if report.private_left_out else None,

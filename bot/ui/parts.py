@@ -57,6 +57,8 @@ class Press(StrEnum):
     ERASE = "erase"
     IMPORT = "import"
     IMPORT_PRIVATE = "import-private"
+    IMPORT_COLUMN = "import-column"
+    IMPORT_PICKED = "import-picked"
     CITE = "cite"
     DRAFT_CITE = "draft-cite"
     CONFIRM = "confirm"

@@ -86,6 +86,9 @@ async def furnish(world):
     upload = id_of(
         await admin.upload("data import", "q.txt", '"Homegrown hidden file" - Ana'), "import"
     ).split(":")[2]
+    unnamed = id_of(
+        await admin.upload("data import", "q.json", '[{"en": "Homegrown hidden file"}]'), "cancel"
+    ).split(":")[2]
     stored = id_of(await admin.run("ledger", search="homegrown " * 10), "why").split(":")[2]
     speaker = int(id_of(await admin.run("statement", id=LISTED), "speaker").split(":")[2])
     question = id_of(await admin.run("source remove", source="Tal"), "confirm").split(":")[2]
@@ -120,6 +123,8 @@ async def furnish(world):
         (ADMINS, "no-curator-role", {}),
         (ADMINS, f"import-private:{upload}", {}),
         (ADMINS, f"import:{upload}:0:0", {}),
+        (ADMINS, f"import-column:{unnamed}:quote:-.-.-", {"values": ["0"]}),
+        (ADMINS, f"import-picked:{unnamed}:0:0.-.-", {}),
         (ADMINS, f"erase:{server.id}", {}),
     ]
     for number in (LISTED, PENDING, WITHDRAWN):

@@ -9,7 +9,7 @@ from functools import partial
 from bot.domain.errors import Refusal
 from bot.domain.statements import LIMITS, Kind, State, Statement, Verdict
 from bot.domain.text import counted, fold, name_key, shorten
-from bot.formats import cells
+from bot.formats import cells, odds
 from bot.formats.columns import column_name
 from bot.formats.entries import Entry, Item, Remark, Skip
 from bot.formats.upload import Upload
@@ -24,8 +24,10 @@ _CLOCK = re.compile(r"[T ]([01]?\d|2[0-3]):([0-5]?\d)(?::([0-5]?\d))?(?!\d)")
 
 
 def recognises(upload: Upload) -> bool:
-    return upload.json is None and any(
-        "questiontitle" in map(column_name, table.header) for table in upload.tables
+    return (
+        upload.json is None
+        and not upload.chosen
+        and any("questiontitle" in map(column_name, table.header) for table in upload.tables)
     )
 
 
@@ -67,18 +69,15 @@ def _prediction(rows: list[_Row], today: date, day_first: bool | None) -> Statem
         (row for row in rows if row["forecast"]),
         key=lambda row: when(row["forecastcreatedat"]) or earliest,
     )
-    odds = {row["forecastcreatedby"]: _percent(row["forecast"]) for row in made}
-    own = next((odds.pop(name) for name in list(odds) if name_key(name) == name_key(author)), None)
-    others = ", ".join(f"{name} {percent:g}%" for name, percent in odds.items())
-    note = " ".join(
-        filter(None, [first["questionnotes"], others and f"Other forecasts: {others}."])
-    )
+    given = {row["forecastcreatedby"]: _percent(row["forecast"]) for row in made}
+    own = next((given.pop(one) for one in list(given) if name_key(one) == name_key(author)), None)
+    note = " ".join(filter(None, [first["questionnotes"], odds.others(given)]))
     asked, due = when(first["questioncreatedat"]), when(first["questionresolveby"])
     verdict, evidence = _verdict(first["resolution"].upper(), own)
     return Statement(
         quote=" — ".join(filter(None, [first["questiontitle"], first["multiplechoiceoption"]])),
         speaker=author or None,
-        headline=None if own is None else f"Expected {_side(own)}: gave it {own:g}%",
+        headline=odds.headline(own),
         kind=Kind.PREDICTION,
         due=due and due.date(),
         said=asked and asked.date(),
@@ -100,13 +99,7 @@ def _verdict(resolution: str, percent: float | None) -> tuple[Verdict | None, st
     evidence = f"Resolved {resolution} on Fatebook"
     if resolution == "AMBIGUOUS":
         return Verdict.VOID, f"{evidence}."
-    if percent is None or percent == 50:
-        return Verdict.VOID, f"{evidence}; its author took neither side."
-    right = (percent > 50) == (resolution == "YES")
-    return (
-        Verdict.HELD_UP if right else Verdict.DID_NOT_HOLD,
-        f"{evidence}; its author gave it {percent:g}%.",
-    )
+    return odds.judged(resolution == "YES", percent, evidence)
 
 
 def _percent(cell: str) -> float:
@@ -127,7 +120,3 @@ def _moment(cell: str, *, today: date, day_first: bool | None) -> datetime | Non
         else (12, 0, 0)
     )
     return datetime(day.year, day.month, day.day, hour, minute, second, tzinfo=UTC)
-
-
-def _side(percent: float) -> str:
-    return "yes" if percent > 50 else "no" if percent < 50 else "either"

@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from bot.domain.statements import LIMITS, State, Statement
 from bot.domain.text import one_line
-from bot.formats import cells
+from bot.formats import cells, looks
 from bot.formats.entries import Entry, Item
 from bot.formats.upload import Upload, check_rows
 
@@ -23,6 +23,10 @@ _WRAPPED = 55
 
 def recognises(upload: Upload) -> bool:
     if not _DIVIDER.search(upload.text, 0, 5000):
+        return False
+    # TeX and MATLAB have such lines too, as empty comments.
+    lines = [line for line in upload.text[:20_000].split("\n") if line.strip() not in ("", "%")]
+    if looks.commonest_kind(lines, 0.4):
         return False
     return not any(len(table.header) > 1 for table in upload.tables)
 
