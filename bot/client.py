@@ -14,7 +14,7 @@ from aiolimiter import AsyncLimiter
 from apscheduler.schedulers.asyncio import AsyncIOScheduler
 
 from bot.actions import auditing, erasing, resuming
-from bot.delivery import courier
+from bot.delivery import courier, timekeeping
 from bot.domain.clock import Clock
 from bot.domain.schedule import zone_names
 from bot.health import Metrics
@@ -149,6 +149,7 @@ class WisdomLedger(discord.AutoShardedClient):
         self.scheduler.add_job(self.housekeep, "interval", hours=1, next_run_time=now)
         self.scheduler.add_job(self.resume_work, "interval", minutes=1, next_run_time=now)
         self.scheduler.start()
+        timekeeping.keep_time(self.scheduler, courier.SWEEP_SECONDS)
 
     async def stop_schedule(self) -> None:
         if self.scheduler.running:

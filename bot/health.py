@@ -17,7 +17,7 @@ from prometheus_client import (
 
 from bot.domain.clock import Clock
 from bot.domain.errors import Refusal
-from bot.store import posts
+from bot.store import backlog
 from bot.store.database import Database
 
 _STALE_SWEEP = timedelta(seconds=60)
@@ -69,22 +69,38 @@ async def serving(
     metrics: Metrics,
     gateway_is_up: Callable[[], bool],
     last_sweep: Callable[[], datetime | None],
+    serves: Callable[[int], bool] = lambda _guild_id: True,
 ) -> AsyncIterator[None]:
-    async def count_owed() -> bool:
+    async def count_owed() -> None:
         try:
             async with asyncio.timeout(_DATABASE_SECONDS), db.read() as conn:
-                metrics.owed.set(await posts.owed_count(conn))
+                metrics.owed.set(await backlog.owed(conn, clock()))
         except Exception:
             metrics.owed.set(float("nan"))
+
+    async def takes_writes() -> bool:
+        try:
+            async with asyncio.timeout(_DATABASE_SECONDS), db.write() as conn:
+                await backlog.try_writing(conn)
+        except Exception:
             return False
         return True
 
+    async def posts_are_on_time() -> bool:
+        try:
+            async with asyncio.timeout(_DATABASE_SECONDS), db.read() as conn:
+                return not any(map(serves, await backlog.overdue(conn, clock())))
+        except Exception:
+            return False
+
     async def healthz(_request: web.Request) -> web.Response:
+        writable, on_time = await asyncio.gather(takes_writes(), posts_are_on_time())
         swept = last_sweep()
         checks = {
             "gateway": gateway_is_up(),
-            "database": await count_owed(),
-            "sweep": swept is not None and clock() - swept < _STALE_SWEEP,
+            "database": writable,
+            "posts": on_time,
+            "sweep": swept is not None and abs(clock() - swept) < _STALE_SWEEP,
         }
         body = checks | {"last_sweep": swept and swept.isoformat()}
         return web.json_response(body, status=200 if all(checks.values()) else 503)

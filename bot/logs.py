@@ -1,13 +1,16 @@
 """Logging that never holds the token or members' text."""
 
 import logging
+import re
 import traceback
+from collections.abc import Iterator
 from types import TracebackType
 
 import discord
 from sqlalchemy.exc import OperationalError
 
 _ExcInfo = tuple[type[BaseException], BaseException, TracebackType | None] | tuple[None, None, None]
+_MOST_FIELDS = 5
 
 
 class SafeFormatter(logging.Formatter):
@@ -34,9 +37,32 @@ class SafeFormatter(logging.Formatter):
         )
 
 
+def refusal_details(error: BaseException) -> str:
+    """Discord's status, code and fields at fault. Never its sentences, which can quote a value."""
+    if not isinstance(error, discord.HTTPException):
+        return type(error).__name__
+    fields = list(_faulty_fields(getattr(error, "_errors", None), ()))[:_MOST_FIELDS]
+    return ", ".join([f"HTTP {error.status}", f"code {error.code}", *fields])
+
+
+def _faulty_fields(errors: object, path: tuple[str, ...]) -> Iterator[str]:
+    if not isinstance(errors, dict):
+        return
+    for key, inner in errors.items():
+        if key == "_errors":
+            codes = " ".join(_name(one.get("code")) for one in inner)
+            yield f"field {'.'.join(path) or 'body'} ({codes})"
+        else:
+            yield from _faulty_fields(inner, (*path, _name(key)))
+
+
+def _name(value: object) -> str:
+    return str(value) if re.fullmatch(r"\w{1,60}", str(value), re.ASCII) else "?"
+
+
 def _safe_detail(error: BaseException) -> str:
     if isinstance(error, discord.HTTPException):
-        return f": HTTP {error.status}, code {error.code}"
+        return f": {refusal_details(error)}"
     if isinstance(error, OperationalError):
         return f": {getattr(error.orig, 'sqlite_errorname', '')}"
     return f": {error.strerror}" if isinstance(error, OSError) and error.strerror else ""

@@ -68,6 +68,7 @@ async def run(settings: Settings) -> None:
                     metrics=bot.metrics,
                     gateway_is_up=bot.gateway_is_up,
                     last_sweep=lambda: bot.courier.last_sweep,
+                    serves=bot.courier.serves,
                 )
             )
         starting = asyncio.create_task(_start_when_ready(bot))

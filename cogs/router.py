@@ -10,13 +10,15 @@ from typing import Any, TypeVar
 import discord
 from discord import app_commands
 
+from bot.delivery.requests import FILTERED
 from bot.domain.errors import Refusal
 from bot.domain.servers import Rank
 from bot.domain.shares import act_for
 from bot.domain.statements import LARGEST_NUMBER
+from bot.logs import refusal_details
 from bot.store.database import is_outage
 from bot.ui import parts
-from bot.ui.parts import PREFIX, Press, plain
+from bot.ui.parts import PREFIX, Card, Press, plain
 from cogs.visit import Services, Visit
 
 log = logging.getLogger(__name__)
@@ -26,6 +28,12 @@ Handler = TypeVar("Handler", bound=Callable[..., Awaitable[None]])
 # The `extras` of a command outside any group.
 FOR_EVERYONE = {"rank": Rank.MEMBER}
 STALE_BUTTON = "That button no longer works. Run the command again."
+_BUSY = "Discord is busy or failing just now. Check whether that worked before you try again."
+_TOO_LARGE = 40005
+
+
+class MarkedUpRefusal(Refusal):
+    """Shown without escaping, so that it can mention a channel. Never put members' text in one."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -111,7 +119,8 @@ class Tree(app_commands.CommandTree[discord.Client]):
     async def press(self, interaction: discord.Interaction) -> None:
         data: Any = interaction.data
         prefix, name, arguments = [*data["custom_id"].split(":", 2), "", ""][:3]
-        route = ROUTES.get(name) if prefix == PREFIX else None
+        # After a dot comes the marker of a plain post.
+        route = ROUTES.get(name) if prefix.partition(".")[0] == PREFIX else None
         visit = self._open(interaction, f"press {name if route else 'unknown'}")
         try:
             if not route:
@@ -148,10 +157,15 @@ class Tree(app_commands.CommandTree[discord.Client]):
         try:
             if interaction.type is discord.InteractionType.autocomplete:
                 await interaction.response.autocomplete([])
+            elif isinstance(error, MarkedUpRefusal):
+                await visit.reply(Card(words, colour=parts.RED))
             elif words:
                 await visit.reply(plain(words, parts.RED))
-        except (discord.DiscordException, OSError):
-            log.warning("server=%s command=%r could not be answered", interaction.guild_id, name)
+        except (discord.DiscordException, OSError) as refusal:
+            log.warning(
+                "server=%s command=%r could not be answered: %s",
+                *(interaction.guild_id, name, refusal_details(refusal)),
+            )
         finally:
             interaction.extras.clear()  # The visit refers back to the interaction.
 
@@ -160,21 +174,38 @@ def _declared(rank: Rank | None) -> Rank:
     return Rank.ADMIN if rank is None else rank
 
 
+def _refusal_words(error: discord.HTTPException) -> str:
+    if error.code in FILTERED:
+        return "Discord's filters blocked my answer. An admin can check the AutoMod rules."
+    if error.status == 429 or error.status >= 500:
+        return _BUSY
+    if error.status == 413 or error.code == _TOO_LARGE:
+        return "Discord refused my answer as too large for this server."
+    if error.status == 403:
+        return "Discord refused part of that: I lack a permission here. Ask an admin to check."
+    if error.status == 404:
+        return "Discord refused part of that: the message or channel is gone, or I was too slow."
+    return (
+        "Discord refused part of that. The fault is mine, not yours or this server's, and its "
+        "reason has been logged. Tell whoever hosts me."
+    )
+
+
 def _explain(error: BaseException | None) -> tuple[str, str | None]:
     if error is None:
         return "ok", None
     if isinstance(error, Refusal):
         return "refused", str(error)
     if isinstance(error, app_commands.TransformerError):
+        if error.type is discord.AppCommandOptionType.channel:
+            return "refused", "I can't see that channel. Give me View Channel there, and try again."
         return "refused", "I can't use one of those options. Pick it from the list as you type."
     if isinstance(error, app_commands.CommandNotFound | app_commands.CommandSignatureMismatch):
         return "refused", "That command has just changed. Restart Discord, then try again."
     if isinstance(error, discord.HTTPException):
-        return (
-            "discord",
-            "Discord refused part of that. Try again, and check my permissions here if it keeps "
-            "happening.",
-        )
+        return "discord", _refusal_words(error)
+    if isinstance(error, discord.RateLimited):
+        return "discord", _BUSY
     if is_outage(error):
         return "database", "I can't reach my database just now. Try again in a minute."
     return (

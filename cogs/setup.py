@@ -19,7 +19,7 @@ from bot.ui.parts import Card, Press
 from bot.ui.setup import feed_card, status_card
 from cogs import options
 from cogs.options import Short
-from cogs.router import group, on
+from cogs.router import MarkedUpRefusal, group, on
 from cogs.visit import Visit
 
 commands = group("setup", "The daily quote, due notices and curators (admins)", Rank.ADMIN)
@@ -182,8 +182,8 @@ async def _set(
 
 def _refuse_unwritable(channel: discord.TextChannel) -> None:
     if missing := routes.lacking(channel, *routes.NEEDED):
-        raise Refusal(
-            f"I can't post in #{channel.name}. Give me {' and '.join(missing)} there, then run "
+        raise MarkedUpRefusal(
+            f"I can't post in {channel.mention}. Give me {' and '.join(missing)} there, then run "
             "this again."
         )
 

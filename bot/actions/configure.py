@@ -17,6 +17,9 @@ async def set_feed(
     values = {setting: value for setting, value in given.items() if value is not None}
     async with db.write(actor.server) as conn:
         server = await servers.reload(conn, actor.server)
+        for feed in (await feeds.load(conn, server)).values():
+            if feed.is_ahead_of(actor.now):
+                await feeds.rewind(conn, server, feed, actor.now)
         before = await feeds.load(conn, server)
         rezoned = zone is not None and zone.key != server.timezone
         if zone and rezoned:

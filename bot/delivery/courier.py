@@ -13,7 +13,7 @@ from bot.delivery.sender import LEASE, Attempt
 from bot.domain.clock import Clock
 from bot.domain.servers import Server
 from bot.store import feeds, posts, servers
-from bot.store.database import Database
+from bot.store.database import Database, is_outage
 
 log = logging.getLogger(__name__)
 
@@ -71,6 +71,11 @@ class Courier:
         async with self._db.write(server) as conn:
             await posts.retry_now(conn, server, self._clock())
 
+    def serves(self, guild_id: int) -> bool:
+        """False for another process's server, and for one in an outage."""
+        guild = self._client.get_guild(guild_id)
+        return self._is_ours(guild_id) and guild is not None and not guild.unavailable
+
     async def drain(self) -> None:
         while self._tasks:
             await asyncio.wait(list(self._tasks.values()))
@@ -117,22 +122,35 @@ class Courier:
         return guild if guild and not guild.unavailable and guild.me else None
 
     async def _claim(self, guild: discord.Guild, server: Server) -> Attempt | None:
+        try:
+            return await self._take(guild, server, prepared=True)
+        except Exception as error:
+            if is_outage(error):
+                raise
+        # That was rolled back. The attempt will meet the same trouble, and record it.
+        return await self._take(guild, server, prepared=False)
+
+    async def _take(
+        self, guild: discord.Guild, server: Server, *, prepared: bool
+    ) -> Attempt | None:
         async with self._db.write(server) as conn:
             now = self._clock()
-            server = await servers.reload(conn, server)
-            settings = await feeds.load(conn, server)
+            server, settings = await feeds.load_with_server(conn, server)
             await planner.plan(conn, server, settings, now)
-            post = await posts.claim(conn, server, now, now + LEASE)
-        if not post:
-            return None
-        return Attempt(
-            self._client, self._db, self._clock, self._pace, guild, server, post, settings
-        )
+            if not (post := await posts.claim(conn, server, now, now + LEASE)):
+                if await posts.bring_back(conn, server, now, now + LEASE):
+                    self._woken.add(server.id)
+                return None
+            attempt = Attempt(
+                self._client, self._db, self._clock, self._pace, guild, server, post, settings
+            )
+            if prepared:
+                await attempt.prepare(conn)
+        return attempt
 
     async def _send(self, attempt: Attempt) -> None:
         if await attempt.run():
-            self._on_delivery(self._clock() - attempt.post.owed_at)
+            self._on_delivery(max(self._clock() - attempt.post.owed_at, timedelta(0)))
         self.attempts += 1
-        async with self._db.read() as conn:
-            if await posts.has_work(conn, attempt.server, self._clock()):
-                self._woken.add(attempt.server.id)
+        if attempt.more_to_do:
+            self._woken.add(attempt.server.id)

@@ -53,6 +53,8 @@ class Kind:
     is_outdated: Callable[[Desk], Awaitable[bool]] | None = None
     # What to record once it counts as sent.
     posted: Callable[[Desk], Awaitable[None]] | None = None
+    # What its feed keeps of it then.
+    remembered: Callable[[Post], dict[str, Any]] = lambda _post: {}
     # The name of a thread to open under it, if its feed asks for one.
     thread: Callable[[Post], str] | None = None
 

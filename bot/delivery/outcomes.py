@@ -21,28 +21,26 @@ async def delivered(
 ) -> bool:
     """False if another claim has taken the post over; that one will find the message."""
     if not await posts.release(
-        conn, post, now if redraw else None, message_id=message_id, failures=0
+        conn, post, now if redraw else None, message_id=message_id, failures=0, details=post.details
     ):
         return False
-    await _count_as_posted(conn, server, post, now)
-    if feed := KINDS[post.kind].feed:
-        await feeds.change(conn, server, feed, last_success_at=post.unsure_until, alerted=False)
+    await _count_as_posted(
+        conn, server, post, now, last_success_at=post.unsure_until, alerted=False
+    )
     return True
 
 
-async def given_up(conn: Connection, server: Server, post: Post, now: datetime) -> None:
+async def given_up(
+    conn: Connection,
+    server: Server,
+    post: Post,
+    now: datetime,
+    problem: Problem = Problem.UNCONFIRMED,
+) -> None:
     """The message may be there, and there is no way to look. Silence beats posting twice."""
     if await posts.release(conn, post, None):
         await _count_as_posted(conn, server, post, now)
-        await report(
-            conn,
-            server,
-            KINDS[post.kind].feed,
-            Problem.UNCONFIRMED,
-            post.channel_id,
-            now,
-            alert=True,
-        )
+        await report(conn, server, KINDS[post.kind].feed, problem, post.channel_id, now, alert=True)
 
 
 async def failed(
@@ -105,6 +103,11 @@ async def report(
         )
 
 
-async def _count_as_posted(conn: Connection, server: Server, post: Post, now: datetime) -> None:
-    if posted := KINDS[post.kind].posted:
-        await posted(Desk(conn, server, post, now))
+async def _count_as_posted(
+    conn: Connection, server: Server, post: Post, now: datetime, **feed_values: object
+) -> None:
+    kind = KINDS[post.kind]
+    if kind.posted:
+        await kind.posted(Desk(conn, server, post, now))
+    if kind.feed and (values := kind.remembered(post) | feed_values):
+        await feeds.change(conn, server, kind.feed, **values)

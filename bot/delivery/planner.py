@@ -1,13 +1,25 @@
 """Turning the passage of time into posts owed."""
 
+import logging
 from collections.abc import Sequence
 from datetime import date, datetime, timedelta
 
-from bot.domain.posts import DUE_KINDS, MOST_SINGLE_NOTICES, Feed, FeedName, Feeds, Post, PostKind
+from bot.domain.posts import (
+    DUE_KINDS,
+    MOST_SINGLE_NOTICES,
+    Feed,
+    FeedName,
+    Feeds,
+    Post,
+    PostKind,
+    latest_date,
+)
 from bot.domain.servers import Server
 from bot.store import announcements, feeds, posts
 from bot.store.announcements import Unresolved
 from bot.store.database import Connection
+
+log = logging.getLogger(__name__)
 
 REMINDER_AFTER = timedelta(days=7)
 DIGEST_EVERY = timedelta(days=30)
@@ -17,7 +29,10 @@ async def plan(conn: Connection, server: Server, settings: Feeds, now: datetime)
     """Call under the server's lock: a feed moves on in the transaction that records its post."""
     for name, plan_feed in ((FeedName.DAILY, _plan_daily), (FeedName.NOTICES, _plan_notices)):
         feed = settings[name]
-        if feed.next_at and feed.next_at <= now:
+        if feed.next_at and feed.is_ahead_of(now):
+            log.warning("The clock went back: replanning %s in server %s", name, server.guild_id)
+            await feeds.rewind(conn, server, feed, now)
+        elif feed.next_at and feed.next_at <= now:
             await plan_feed(conn, server, feed, now)
 
 
@@ -26,14 +41,11 @@ async def _plan_daily(conn: Connection, server: Server, feed: Feed, now: datetim
     day = schedule.latest_day(now)
     if (last_day is None or day > last_day) and now < (expiry := schedule.expiry(day)):
         last_day = day
-        await posts.owe(
-            conn,
-            server,
-            PostKind.DAILY,
-            schedule.slot(day),
-            details={"day": day.isoformat()},
-            expires_at=expiry,
-        )
+        if not await posts.has_daily(conn, server, day):  # A clock can pass a day twice.
+            details = {"day": day.isoformat()}
+            await posts.owe(
+                conn, server, PostKind.DAILY, schedule.slot(day), details=details, expires_at=expiry
+            )
     await feeds.change(
         conn, server, feed.name, last_day=last_day, next_at=schedule.next_after(now, last_day)
     )
@@ -45,6 +57,8 @@ async def _plan_notices(conn: Connection, server: Server, feed: Feed, now: datet
     day = schedule.latest_day(now)
     if not (unresolved := await announcements.unresolved(conn, server, day)):
         return
+    if any(one.raised_on and one.raised_on > latest_date(now) for one in unresolved):
+        await announcements.redate(conn, server, day)
     # Posts that certainly have not gone out are planned afresh, so a backlog becomes a digest.
     waiting: list[Post] = []
     in_flight: set[tuple[int, date | None]] = set()

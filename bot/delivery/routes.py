@@ -37,6 +37,12 @@ def check_writable(guild: discord.Guild, channel_id: int | None) -> None:
         raise Blocked(Problem.NO_PERMISSION)
 
 
+def is_unknown_thread(guild: discord.Guild, post: Post, channel_id: int | None) -> bool:
+    """A command can come from a private or archived thread, which the cache does not hold."""
+    is_origin = channel_id is not None and channel_id == post.details.get("fallback_channel")
+    return is_origin and not _channel(guild, channel_id)
+
+
 def history_is_hidden(guild: discord.Guild, channel_id: int | None) -> bool:
     """Without the permission Discord answers with an empty history, not with an error."""
     channel = _channel(guild, channel_id)

@@ -1,7 +1,7 @@
 """Posts that the bot owes a server, and the feeds that they belong to."""
 
 from dataclasses import dataclass
-from datetime import date, datetime, time
+from datetime import date, datetime, time, timedelta
 from enum import StrEnum
 from typing import Any
 
@@ -10,6 +10,15 @@ from bot.domain.servers import Server
 
 # More due notices than this at once become one digest.
 MOST_SINGLE_NOTICES = 3
+# Nothing is planned further ahead than these, so anything beyond them is a wrong clock's doing.
+FURTHEST_ATTEMPT = timedelta(hours=2)
+FURTHEST_NOTICES = timedelta(days=2)
+FURTHEST_DAILY = timedelta(days=11)
+
+
+def latest_date(now: datetime) -> date:
+    """No time zone is past this date."""
+    return now.date() + timedelta(days=1)
 
 
 class FeedName(StrEnum):
@@ -47,6 +56,9 @@ class Problem(StrEnum):
     UNREACHABLE = "unreachable"
     NO_THREAD = "no-thread"
     BUG = "bug"
+    BAD_REQUEST = "bad-request"
+    NO_CHANNEL = "no-channel"
+    NO_HISTORY = "no-history"
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,6 +82,14 @@ class Feed:
 
     def schedule(self, server: Server) -> Schedule:
         return Schedule(server.zone, self.at, self.days)
+
+    def is_ahead_of(self, now: datetime) -> bool:
+        """Whether it was last planned by a clock that was later than this one."""
+        furthest = FURTHEST_DAILY if self.name is FeedName.DAILY else FURTHEST_NOTICES
+        return bool(
+            (self.next_at and self.next_at > now + furthest)
+            or (self.last_day and self.last_day > latest_date(now))
+        )
 
 
 class Feeds(dict[FeedName, Feed]):
@@ -110,5 +130,5 @@ class Post:
 
     @property
     def marker(self) -> int:
-        """The component id by which the message is recognised in a channel's history."""
+        """The number by which the message is recognised in a channel's history."""
         return int(self.nonce, 16) % 2**30 + 2**30

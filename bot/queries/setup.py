@@ -1,11 +1,12 @@
 """A server's settings, its deliveries and its imports."""
 
 from dataclasses import dataclass
+from datetime import datetime
 
 from bot.domain.filters import Filter, Place
 from bot.domain.posts import Feeds
 from bot.domain.servers import Actor
-from bot.store import batches, browse, feeds, posts
+from bot.store import backlog, batches, browse, feeds
 from bot.store.batches import Batch
 from bot.store.database import Database
 
@@ -16,6 +17,7 @@ class Progress:
     remaining: int
     wall: int
     owed: int
+    overdue_since: datetime | None = None
 
 
 async def settings(db: Database, viewer: Actor) -> Feeds:
@@ -28,7 +30,8 @@ async def progress(db: Database, viewer: Actor) -> Progress:
         return Progress(
             await feeds.quotes_remaining(conn, viewer.server),
             await browse.count(conn, viewer.server, Filter(Place.WALL), viewer.today),
-            await posts.owed_count(conn, viewer.server),
+            await backlog.owed(conn, viewer.now, viewer.server),
+            (await backlog.overdue(conn, viewer.now, viewer.server)).get(viewer.server.guild_id),
         )
 
 

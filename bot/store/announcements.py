@@ -2,15 +2,16 @@
 
 from dataclasses import dataclass
 from datetime import date
+from typing import cast
 
-from sqlalchemy import Select, and_, delete, insert, literal, select, update
+from sqlalchemy import Select, and_, bindparam, delete, insert, literal, select, update
 
 from bot.domain.posts import Post, PostKind
 from bot.domain.servers import Server
 from bot.domain.statements import State, Status
 from bot.store.browse import status_condition
 from bot.store.database import Connection
-from bot.store.tables import announcements, number_of, post_subjects, statements
+from bot.store.tables import announcements, number_of, post_subjects, statements, within
 
 _a, _c, _s = announcements.c, statements.c, post_subjects.c
 
@@ -24,15 +25,24 @@ class Unresolved:
     reminded: bool | None
 
 
+_UNRESOLVED = (
+    select(_c.key, _c.due, _a.raised_on, _a.reminded)
+    .outerjoin(announcements, and_(_a.statement_key == _c.key, _a.due == _c.due))
+    .where(_c.server_id == bindparam("server"), _c.state == State.LISTED, _c.in_ledger)
+    .where(status_condition(Status.DUE, cast(date, bindparam("due_by"))))
+    .order_by(_c.due, _c.key)
+)
+
+
 async def unresolved(conn: Connection, server: Server, due_by: date) -> list[Unresolved]:
-    query = (
-        select(_c.key, _c.due, _a.raised_on, _a.reminded)
-        .outerjoin(announcements, and_(_a.statement_key == _c.key, _a.due == _c.due))
-        .where(_c.server_id == server.id, _c.state == State.LISTED, _c.in_ledger)
-        .where(status_condition(Status.DUE, due_by))
-        .order_by(_c.due, _c.key)
-    )
-    return [Unresolved(number_of(key), *rest) for key, *rest in await conn.execute(query)]
+    rows = await conn.execute(_UNRESOLVED, {"server": server.id, "due_by": due_by})
+    return [Unresolved(number_of(key), *rest) for key, *rest in rows]
+
+
+async def redate(conn: Connection, server: Server, today: date) -> None:
+    """A due prediction that a wrong clock raised in the future counts as raised today."""
+    future = (within(_a.statement_key, server), _a.due <= today, _a.raised_on > today)
+    await conn.execute(update(announcements).where(*future).values(raised_on=today))
 
 
 def _outdated(post: Post) -> Select[int]:

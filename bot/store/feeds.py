@@ -11,10 +11,13 @@ from bot.domain.posts import Feed, FeedName, Feeds, Problem
 from bot.domain.servers import Server
 from bot.domain.statements import State
 from bot.store.database import Connection
-from bot.store.tables import feeds, key_of, number_of, shown_quotes, statements, within
+from bot.store.tables import feeds, key_of, number_of, servers, shown_quotes, statements, within
 
-_OF_SERVER = select(*(feeds.c[field.name] for field in fields(Feed))).where(
-    feeds.c.server_id == bindparam("server")
+_FIELDS = [field.name for field in fields(Feed)]
+_OF_SERVER = (
+    select(*(feeds.c[name] for name in _FIELDS), servers)
+    .select_from(servers.outerjoin(feeds))
+    .where(servers.c.id == bindparam("server"))
 )
 _CHANGE = update(feeds).where(
     feeds.c.server_id == bindparam("server"), feeds.c.name == bindparam("feed")
@@ -31,13 +34,19 @@ _MARK_SHOWN = insert(shown_quotes).from_select(
 
 
 async def load(conn: Connection, server: Server) -> Feeds:
+    return (await load_with_server(conn, server))[1]
+
+
+async def load_with_server(conn: Connection, server: Server) -> tuple[Server, Feeds]:
+    """The server as it is now, and its feeds."""
     found = Feeds()
-    for row in (await conn.execute(_OF_SERVER, {"server": server.id})).mappings():
-        name, problem = FeedName(row["name"]), row["problem"] and Problem(row["problem"])
-        found[name] = Feed(
-            **{**row, "name": name, "days": frozenset(row["days"]), "problem": problem}
-        )
-    return found
+    for row in await conn.execute(_OF_SERVER, {"server": server.id}):
+        server, values = Server(*row[len(_FIELDS) :]), dict(zip(_FIELDS, row, strict=False))
+        if values["name"]:
+            values["name"], values["days"] = FeedName(values["name"]), frozenset(values["days"])
+            values["problem"] = values["problem"] and Problem(values["problem"])
+            found[values["name"]] = Feed(**values)
+    return server, found
 
 
 async def change(conn: Connection, server: Server, name: FeedName, **values: Any) -> None:
@@ -46,6 +55,20 @@ async def change(conn: Connection, server: Server, name: FeedName, **values: Any
     if not (await conn.execute(_CHANGE, {"server": server.id, "feed": name, **values})).rowcount:
         defaults = asdict(Feed(name)) | {"days": sorted(Feed(name).days)}
         await conn.execute(insert(feeds), {"server_id": server.id, **defaults, **values})
+
+
+async def rewind(conn: Connection, server: Server, feed: Feed, now: datetime) -> None:
+    """Forget what a later clock recorded. A slot that has passed today may have been posted."""
+    is_daily = feed.name is FeedName.DAILY
+    await change(
+        conn,
+        server,
+        feed.name,
+        next_at=feed.next_at and (feed.schedule(server).next_after(now) if is_daily else now),
+        last_day=None,
+        last_success_at=feed.last_success_at and min(feed.last_success_at, now),
+        problem_at=feed.problem_at and min(feed.problem_at, now),
+    )
 
 
 async def recheck_notices(conn: Connection, server: Server, now: datetime) -> None:

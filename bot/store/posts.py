@@ -2,12 +2,21 @@
 
 import secrets
 from collections.abc import Collection, Iterable
+from dataclasses import replace
 from datetime import date, datetime, timedelta
 from typing import Any
 
 from sqlalchemy import Row, bindparam, delete, exists, func, insert, select, union_all, update
 
-from bot.domain.posts import FeedName, Post, PostKind
+from bot.domain.posts import (
+    FURTHEST_ATTEMPT,
+    FURTHEST_DAILY,
+    FURTHEST_NOTICES,
+    FeedName,
+    Post,
+    PostKind,
+    latest_date,
+)
 from bot.domain.servers import Server
 from bot.domain.statements import Statement
 from bot.store.database import Connection
@@ -22,6 +31,16 @@ _WITH_WORK = select(servers).where(
         union_all(
             select(feeds.c.server_id).where(feeds.c.next_at <= bindparam("now")),
             select(_c.server_id).where(_c.attempt_at <= bindparam("now")),
+            select(_c.server_id).where(_c.attempt_at > bindparam("furthest_attempt")),
+            select(feeds.c.server_id).where(
+                feeds.c.next_at.is_not(None),
+                (feeds.c.next_at > bindparam("furthest_daily"))
+                | (feeds.c.last_day > bindparam("latest_date"))
+                | (
+                    (feeds.c.name == FeedName.NOTICES)
+                    & (feeds.c.next_at > bindparam("furthest_notices"))
+                ),
+            ),
         )
     ),
     servers.c.removed_at.is_(None),
@@ -39,12 +58,14 @@ _CLAIM = (
     .values(attempt_at=bindparam("until"), leased=True, claims=_c.claims + 1)
     .returning(posts)
 )
-_CLAIMS = select(_c.claims).where(_c.id == bindparam("post"))
-_CHANGE_IF_HELD = (
-    update(posts)
-    .where(_c.id == bindparam("post"), _c.claims == bindparam("claim"))
-    .returning(posts)
+_OWE = insert(posts).returning(_c.id)
+_DAILY_OF_DAY = select(_c.id).where(
+    _c.server_id == bindparam("server"),
+    _c.kind == PostKind.DAILY,
+    _c.details["day"].as_string() == bindparam("day"),
 )
+_CLAIMS = select(_c.claims).where(_c.id == bindparam("post"))
+_CHANGE_IF_HELD = update(posts).where(_c.id == bindparam("post"), _c.claims == bindparam("claim"))
 
 
 def _post(row: Row[Any]) -> Post:
@@ -52,7 +73,30 @@ def _post(row: Row[Any]) -> Post:
 
 
 async def servers_with_work(conn: Connection, now: datetime) -> list[Server]:
-    return [Server(*row) for row in await conn.execute(_WITH_WORK, {"now": now})]
+    """Those with something due, or with something that a wrong clock left in the future."""
+    limits = {
+        "now": now,
+        "furthest_attempt": now + FURTHEST_ATTEMPT,
+        "furthest_daily": now + FURTHEST_DAILY,
+        "furthest_notices": now + FURTHEST_NOTICES,
+        "latest_date": latest_date(now),
+    }
+    return [Server(*row) for row in await conn.execute(_WITH_WORK, limits)]
+
+
+async def has_daily(conn: Connection, server: Server, day: date) -> bool:
+    found = await conn.scalar(_DAILY_OF_DAY, {"server": server.id, "day": day.isoformat()})
+    return found is not None
+
+
+async def bring_back(conn: Connection, server: Server, now: datetime, lease_end: datetime) -> bool:
+    """Reschedule what a wrong clock left in the future. Whether any is now due."""
+    stranded = update(posts).where(
+        _c.server_id == server.id, _c.attempt_at > now + FURTHEST_ATTEMPT
+    )
+    # A claim keeps its time to finish.
+    await conn.execute(stranded.where(_c.leased).values(attempt_at=lease_end))
+    return bool((await conn.execute(stranded.values(attempt_at=now))).rowcount)
 
 
 async def has_work(conn: Connection, server: Server, now: datetime) -> bool:
@@ -86,7 +130,7 @@ async def owe(
     }
     if sent_as:
         row |= {"channel_id": sent_as[0], "message_id": sent_as[1], "attempt_at": None}
-    post_id = await conn.scalar(insert(posts).returning(_c.id), row)
+    post_id = await conn.scalar(_OWE, row)
     if subjects := [
         {"post_id": post_id, "statement_key": key_of(server, number), "due": due}
         for number, due in about
@@ -102,8 +146,8 @@ async def claim(conn: Connection, server: Server, now: datetime, until: datetime
 async def change(conn: Connection, post: Post, **values: Any) -> Post | None:
     """Update a claimed post. None means that the lease ran out and another claim took over."""
     held = {"post": post.id, "claim": post.claims}
-    row = (await conn.execute(_CHANGE_IF_HELD, held | values)).first()
-    return _post(row) if row else None
+    changed = (await conn.execute(_CHANGE_IF_HELD, held | values)).rowcount
+    return replace(post, **values) if changed else None
 
 
 async def holds(conn: Connection, post: Post) -> bool:

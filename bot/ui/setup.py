@@ -18,14 +18,28 @@ _TITLES = {
     FeedName.CURATORS: "Review alerts",
 }
 _PROBLEMS = {
-    Problem.CHANNEL_GONE: "The channel was deleted. Choose another with `/setup {feed}`.",
+    Problem.CHANNEL_GONE: (
+        "The channel was deleted, or is hidden from me. Choose one with `/setup {feed}`."
+    ),
     Problem.NO_PERMISSION: (
         "I may not post in {channel}. Give me View Channel and Send Messages there, or choose "
         "another channel with `/setup {feed}`."
     ),
     Problem.REJECTED: (
-        "Discord rejected the post in {channel}. Check the server's AutoMod rules, or choose "
-        "another channel with `/setup {feed}`."
+        "Discord's filters blocked the post in {channel}. Check the server's AutoMod rules, or "
+        "choose another channel with `/setup {feed}`."
+    ),
+    Problem.BAD_REQUEST: (
+        "Discord refused the post, and named no permission or filter of this server. Ask whoever "
+        "hosts me to look at the log, which has its reason."
+    ),
+    Problem.NO_CHANNEL: (
+        "No channel is chosen for these, and I can't post in {channel}, where the command was "
+        "used. Choose one with `/setup {feed}`."
+    ),
+    Problem.NO_HISTORY: (
+        "Discord kept failing to show me the history of {channel}, so I could not tell whether a "
+        "post reached it, and did not risk sending it twice. Later posts go out as usual."
     ),
     Problem.EMPTY_WALL: "The wall has no quotes. Add one with `/add`, or use `/setup starter`.",
     Problem.UNCONFIRMED: (
@@ -124,10 +138,21 @@ def feed_card(
 
 
 def status_card(
-    server: Server, feeds: Feeds, now: datetime, *, remaining: int, wall: int, owed: int
+    server: Server,
+    feeds: Feeds,
+    now: datetime,
+    *,
+    remaining: int,
+    wall: int,
+    owed: int,
+    overdue_since: datetime | None = None,
 ) -> Card:
     return Card(
         "### Status",
+        f"⚠️ Posting has been held up since {moment(overdue_since)}. The fault is on my side, not "
+        "this server's: tell whoever hosts me."
+        if overdue_since
+        else None,
         lines(
             _feed_lines(server, feeds, FeedName.DAILY, now),
             f"{remaining:,} of {counted(wall, 'quote')} left before the wall repeats",
@@ -141,5 +166,7 @@ def status_card(
             f"Starter collection {'on' if server.starter else 'off'}",
             f"{counted(owed, 'post')} waiting to be sent",
         ),
-        colour=parts.RED if any(feed.alerted for feed in feeds.values()) else parts.GREY,
+        colour=parts.RED
+        if overdue_since or any(feed.alerted for feed in feeds.values())
+        else parts.GREY,
     )

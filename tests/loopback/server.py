@@ -16,6 +16,7 @@ from tests.loopback import payloads
 NONCE_WINDOW = timedelta(minutes=3)
 DM_CHANNEL = 77
 REQUESTS_A_SECOND = 50
+COMPONENTS_V2 = 1 << 15
 
 
 def reply(body, status=200):
@@ -28,6 +29,21 @@ def rate_limited(seconds, everywhere=False):
     return reply({"message": "Slow down", "retry_after": seconds, "global": everywhere}, 429)
 
 
+def invalid(field, code):
+    errors = {field: {"_errors": [{"code": code, "message": "It said: a member's words"}]}}
+    return reply({"message": "Invalid Form Body", "code": 50035, "errors": errors}, 400)
+
+
+def malformed(body):
+    """The refusal of a message that is neither a card nor a plain message, if it is one."""
+    content = body.get("content") or ""
+    if body.get("flags", 0) & COMPONENTS_V2:
+        return invalid("content", "MESSAGE_CANNOT_USE_LEGACY_FIELDS") if content else None
+    if any(part["type"] != 1 for part in body.get("components", [])):
+        return invalid("components", "UNION_TYPE_CHOICES")
+    return invalid("content", "BASE_TYPE_MAX_LENGTH") if len(content) > 2000 else None
+
+
 class LoopbackDiscord:
     def __init__(self, clock):
         self.clock = clock
@@ -36,6 +52,8 @@ class LoopbackDiscord:
         # By channel, what happens to its next sends: see `_send`.
         self.faults = defaultdict(deque)
         self.sends = Counter()
+        # By channel, the status with which its history fails.
+        self.broken_history = {}
         self.latency, self.enforces_limit, self.over_limit = 0, False, 0
         self.registrations = self.identifies = self.resumes = 0
         self.recommended_shards, self.intents = 1, None
@@ -54,7 +72,7 @@ class LoopbackDiscord:
 
     def texts(self, channel_id):
         return [
-            json.dumps(one["components"], ensure_ascii=False)
+            one["content"] + json.dumps(one["components"], ensure_ascii=False)
             for one in self.messages[channel_id]
             if one["author"]["bot"]
         ]
@@ -148,12 +166,14 @@ class LoopbackDiscord:
         return reply(self._commands)
 
     async def _send(self, request):
-        """A fault is a status, `hang`, `slow` or `drop`. After `stored-`, the message is kept.
+        """A fault is a status, `hang`, `slow`, `drop`, `invalid` or `global`.
 
-        It may also be a function, called on arrival, that returns one of those.
+        After `stored-`, the message is kept. It may also be a function that returns a fault.
         """
         channel, body = int(request.match_info["channel"]), await request.json()
         self.sends[channel] += 1
+        if (refusal := malformed(body)) is not None:
+            return refusal
         fault = self.faults[channel].popleft() if self.faults[channel] else "stored-"
         fault = str(fault() if callable(fault) else fault)
         message = self._store(channel, body) if fault.startswith("stored-") else None
@@ -162,6 +182,10 @@ class LoopbackDiscord:
                 return reply(message)
             case "429":
                 return rate_limited(0.01)
+            case "global":
+                return rate_limited(20, everywhere=True)
+            case "invalid":
+                return invalid("content", "BASE_TYPE_MAX_LENGTH")
             case "hang":
                 await self._closing.wait()
             case "slow":
@@ -190,6 +214,12 @@ class LoopbackDiscord:
         channel = int(request.match_info["channel"])
         if (guild := self.guilds.get(channel - 1)) and guild.hides_history:
             return reply([])
+        if status := self.broken_history.get(channel):
+            return reply({"message": "Injected", "code": 0}, status)
+        if "after" not in request.query:
+            before = int(request.query.get("before", 2**63))
+            earlier = [one for one in self.messages[channel] if int(one["id"]) < before]
+            return reply(earlier[::-1][: int(request.query["limit"])])
         later = [
             one for one in self.messages[channel] if int(one["id"]) > int(request.query["after"])
         ]
@@ -198,7 +228,11 @@ class LoopbackDiscord:
     async def _edit(self, request):
         messages = self.messages[int(request.match_info["channel"])]
         message = next(one for one in messages if one["id"] == request.match_info["message"])
-        message["components"] = (await request.json())["components"]
+        body = await request.json()
+        edited = message | body | {"flags": message["flags"] | body.get("flags", 0)}
+        if (refusal := malformed(edited)) is not None:
+            return refusal
+        message.update({key: edited[key] for key in ("content", "components", "flags")})
         return reply(message)
 
     async def _callback(self, request):

@@ -15,7 +15,8 @@ def parts(message):
 
 
 def raw(message):
-    return "\n".join(part["content"] for part in parts(message) if part["type"] == 10)
+    shown = "\n".join(part["content"] for part in parts(message) if part["type"] == 10)
+    return shown or (getattr(message, "response", None) or message).content or ""
 
 
 def text(message):

@@ -31,9 +31,7 @@ async def _write(desk: Desk) -> Letter:
 
 
 async def _posted(desk: Desk) -> None:
-    number = desk.post.details["number"]
-    await feeds.mark_shown(desk.conn, desk.server, number)
-    await feeds.change(desk.conn, desk.server, FeedName.DAILY, last_number=number)
+    await feeds.mark_shown(desk.conn, desk.server, desk.post.details["number"])
 
 
 KIND = Kind(
@@ -42,5 +40,6 @@ KIND = Kind(
     fallback=(),
     write=_write,
     posted=_posted,
+    remembered=lambda post: {"last_number": post.details["number"]},
     thread=lambda post: f"Today's wisdom, {spell(day_of(post))}",
 )
