@@ -4,7 +4,9 @@ import argparse
 import asyncio
 import gc
 import os
+import socket
 import sys
+from collections.abc import Callable
 from pathlib import Path
 
 from bot.domain.errors import Refusal
@@ -55,6 +57,14 @@ def _dispatch(arguments: argparse.Namespace) -> int:
             settings = Settings.load()
             logs.configure(settings.token)
             asyncio.run(run.until_stopped(run.run(settings)))
+        case "doctor":
+            from bot.doctor import doctor
+
+            return asyncio.run(doctor(arguments.channel))
+        case "adopt":
+            from bot.terminal.adopt import adopt
+
+            asyncio.run(adopt(Settings.load(), everything=arguments.all))
         case "demo":
             _demo(arguments.port, not arguments.no_browser)
         case _:
@@ -65,6 +75,11 @@ def _dispatch(arguments: argparse.Namespace) -> int:
 
 
 def _demo(port: int | None, open_browser: bool) -> None:
+    if port:
+        try:
+            socket.create_server(("127.0.0.1", port)).close()
+        except (OSError, OverflowError):
+            raise Refusal(f"The demo cannot use port {port}; choose another with --port.") from None
     try:
         from bot.demo import demo
     except ModuleNotFoundError:
@@ -79,10 +94,16 @@ def _demo(port: int | None, open_browser: bool) -> None:
         raise Refusal("The demo could not open its port; choose another with --port.") from None
 
 
-def _server_id(text: str) -> int:
-    if not (text.isdecimal() and 0 < int(text) <= LARGEST_ID):
-        raise argparse.ArgumentTypeError("give the number from Copy Server ID in Discord")
-    return int(text)
+def _discord_id(what: str) -> Callable[[str], int]:
+    def number(text: str) -> int:
+        if not (text.isdecimal() and 0 < int(text) <= LARGEST_ID):
+            raise argparse.ArgumentTypeError(f"give the number from Copy {what} ID in Discord")
+        return int(text)
+
+    return number
+
+
+_server_id, _channel_id = _discord_id("Server"), _discord_id("Channel")
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -95,6 +116,18 @@ def _parser() -> argparse.ArgumentParser:
     )
     commands = parser.add_subparsers(dest="command", required=True)
     commands.add_parser("run", help="run the bot")
+
+    doctor = commands.add_parser("doctor", help="check the installation; exits 0 only on a pass")
+    doctor.add_argument(
+        "--channel", type=_channel_id, metavar="ID", help="also post there, and clear up after"
+    )
+
+    adopt = commands.add_parser(
+        "adopt", help="move the servers that this token's bot is in to its application"
+    )
+    adopt.add_argument(
+        "--all", action="store_true", help="the others too, which are then deleted after 30 days"
+    )
 
     demo = commands.add_parser("demo", help="try the bot in a browser, with no token or network")
     demo.add_argument("--port", type=int, help="a fixed port on 127.0.0.1")

@@ -4,7 +4,7 @@ import asyncio
 import hashlib
 import json
 import logging
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from types import SimpleNamespace
 from typing import Any
 
@@ -13,14 +13,15 @@ import discord
 from aiolimiter import AsyncLimiter
 from apscheduler.schedulers.asyncio import AsyncIOScheduler
 
-from bot.actions import auditing, erasing, resuming
+from bot.actions import auditing, erasing, presence, resuming
 from bot.delivery import courier, timekeeping
-from bot.domain.clock import Clock
+from bot.domain.clock import Clock, utc_now
 from bot.domain.schedule import zone_names
+from bot.failures import explained
 from bot.health import Metrics
 from bot.settings import Settings
 from bot.store import servers
-from bot.store.database import Database
+from bot.store.database import Database, is_outage
 from cogs import (
     add,
     browse,
@@ -61,6 +62,9 @@ PERMISSIONS = discord.Permissions(
 )
 # Discord allows a bot 50 requests a second. The rest is room for bursts and jitter.
 REQUESTS_PER_SECOND = 44.0
+# Discord allows about one gateway login in five seconds, across all processes.
+LOGIN_GAP = timedelta(seconds=5.5)
+_LONGEST_LOGIN_WAIT = timedelta(seconds=50)
 _PRESSES = (discord.InteractionType.component, discord.InteractionType.modal_submit)
 
 
@@ -109,6 +113,11 @@ class WisdomLedger(discord.AutoShardedClient):
         # The cache as it was before a shard's latest login, which replaces each server still ours.
         self._before_login: dict[int, discord.Guild] = {}
         self._shards_down: set[int] = set()
+        self._warnings: list[str] = []
+
+    @property
+    def invitation(self) -> str:
+        return discord.utils.oauth_url(self.application_id or 0, permissions=PERMISSIONS)
 
     def is_ours(self, guild_id: int) -> bool:
         return (
@@ -122,9 +131,7 @@ class WisdomLedger(discord.AutoShardedClient):
     async def setup_hook(self) -> None:
         await asyncio.to_thread(zone_names)
         application_id = self.application_id or 0
-        log.info(
-            "Invite link: %s", discord.utils.oauth_url(application_id, permissions=PERMISSIONS)
-        )
+        log.info("Invite link: %s", self.invitation)
         described = json.dumps(
             [command.to_dict(self.tree) for command in self.tree.get_commands()], sort_keys=True
         )
@@ -132,13 +139,19 @@ class WisdomLedger(discord.AutoShardedClient):
         async with self.db.read() as conn:
             unchanged = await servers.registered_digest(conn, application_id) == digest
         # Other code run with the same token may have replaced them.
-        names = {command.name for command in self.tree.get_commands()}
-        if unchanged and names == {command.name for command in await self.tree.fetch_commands()}:
+        if unchanged and not await self.misregistered():
             return
-        await self.tree.sync()
+        with explained("the registration of the commands"):
+            await self.tree.sync()
         async with self.db.write() as conn:
             await servers.record_registration(conn, application_id, digest)
         log.info("Registered the commands")
+
+    async def misregistered(self) -> list[str]:
+        """The commands that Discord lacks, has too many of, or has with other options."""
+        theirs = _outline(await self.http.get_global_commands(self.application_id or 0))
+        ours = _outline([command.to_dict(self.tree) for command in self.tree.get_commands()])
+        return sorted(name for name in ours | theirs if ours.get(name) != theirs.get(name))
 
     def start_schedule(self) -> None:
         """Call once the gateway is ready. This only keeps time: the database says what is owed."""
@@ -162,7 +175,7 @@ class WisdomLedger(discord.AutoShardedClient):
 
     async def housekeep(self) -> None:
         await self.call_roll()
-        await erasing.tidy(self.db, self.clock(), self.is_ours)
+        await erasing.tidy(self.db, self.clock(), self.is_ours, self.application_id or 0)
         await auditing.settle_all(self.db, self.clock(), self.is_ours)
 
     async def call_roll(self) -> None:
@@ -174,12 +187,13 @@ class WisdomLedger(discord.AutoShardedClient):
         present = {
             guild.id for guild in self.guilds if self._before_login.get(guild.id) is not guild
         }
-        gone = [one.guild_id for one in ours if not one.removed_at and one.guild_id not in present]
-        back = [one.guild_id for one in ours if one.removed_at and one.guild_id in present]
-        if gone or back:
-            async with self.db.write() as conn:
-                await servers.mark_removed(conn, gone, self.clock())
-                await servers.mark_removed(conn, back, None)
+        warnings = await presence.call_roll(
+            self.db, self.application_id or 0, ours, present, self.clock()
+        )
+        for warning in warnings:
+            if warning not in self._warnings:
+                log.warning("%s", warning)
+        self._warnings = warnings
 
     async def before_identify_hook(self, shard_id: int | None, *, initial: bool = False) -> None:
         self._shards_down.add(shard_id or 0)
@@ -187,6 +201,21 @@ class WisdomLedger(discord.AutoShardedClient):
             guild.id: guild for guild in self.guilds if guild.shard_id == (shard_id or 0)
         }
         await super().before_identify_hook(shard_id, initial=initial)
+        if self.shard_ids:
+            await self._wait_for_other_processes()
+
+    async def _wait_for_other_processes(self) -> None:
+        """discord.py spaces out the logins of this process only."""
+        try:
+            async with asyncio.timeout(LOGIN_GAP.total_seconds() + 5), self.db.write() as conn:
+                turn = await servers.book_login(
+                    conn, self.application_id or 0, self.clock(), LOGIN_GAP, _LONGEST_LOGIN_WAIT
+                )
+        except Exception as error:
+            if isinstance(error, TimeoutError) or is_outage(error):
+                return  # At worst, Discord asks for the login again.
+            raise
+        await asyncio.sleep((turn - self.clock()).total_seconds())
 
     async def on_shard_disconnect(self, shard_id: int) -> None:
         self._shards_down.add(shard_id)
@@ -211,12 +240,10 @@ class WisdomLedger(discord.AutoShardedClient):
         await self.tree.finish(interaction, None)
 
     async def on_guild_join(self, guild: discord.Guild) -> None:
-        async with self.db.write() as conn:
-            await servers.mark_removed(conn, [guild.id], None)
+        await presence.joined(self.db, self.application_id or 0, [guild.id])
 
     async def on_guild_remove(self, guild: discord.Guild) -> None:
-        async with self.db.write() as conn:
-            await servers.mark_removed(conn, [guild.id], self.clock())
+        await presence.left(self.db, self.application_id or 0, [guild.id], self.clock())
 
     async def on_guild_channel_update(
         self, _before: object, after: discord.abc.GuildChannel
@@ -229,6 +256,23 @@ class WisdomLedger(discord.AutoShardedClient):
     async def on_member_update(self, _before: object, after: discord.Member) -> None:
         # Without the members intent, this is the bot itself.
         await self.courier.retry(after.guild.id)
+
+
+class RestOnly(WisdomLedger):
+    """For the host's commands, beside a running bot: logging in registers and records nothing."""
+
+    def __init__(self, settings: Settings, db: Database) -> None:
+        super().__init__(settings, db, utc_now, paced=False)
+
+    async def setup_hook(self) -> None:
+        pass
+
+
+def _outline(described: Any) -> dict[str, Any]:
+    """Names and types, all the way down. Discord adds and omits other fields as it likes."""
+    return {
+        one["name"]: (one.get("type", 1), _outline(one.get("options") or [])) for one in described
+    }
 
 
 def _request_limit(rate: float, burst: int) -> aiohttp.TraceConfig:

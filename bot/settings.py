@@ -28,6 +28,19 @@ class Settings:
     health_host: str = "127.0.0.1"
     health_port: int | None = None
 
+    def checked_token(self) -> str:
+        if not self.token:
+            raise BadSetting(
+                "DISCORD_TOKEN is not set; put your bot's token in the environment or in a .env "
+                "file."
+            )
+        if not re.fullmatch(r"[!-~]+", self.token):
+            raise BadSetting(
+                "DISCORD_TOKEN has a space or a stray character in it; copy it again from the "
+                "developer portal."
+            )
+        return self.token
+
     @classmethod
     def load(cls) -> Self:
         try:

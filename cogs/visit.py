@@ -75,13 +75,31 @@ class Visit:
             raise Refusal("I work inside servers only. Use this in a server that has added me.")
         self.guild, self.member = guild, member
         now = self.services.clock()
-        server = await visiting.arrive(self.db, guild.id, member.id, display_name(member), now)
+        server = await visiting.arrive(
+            self.db,
+            guild.id,
+            member.id,
+            display_name(member),
+            now,
+            self.interaction.client.application_id,
+        )
         self.actor = Actor(server, member.id, _rank(member, server), now)
         self.require(needed)
 
     def require(self, needed: Rank) -> None:
         if self.actor.rank < needed:
-            raise Refusal(_NEEDS[needed])
+            raise Refusal(self._why_roles_are_unknown() or _NEEDS[needed])
+
+    def _why_roles_are_unknown(self) -> str | None:
+        if self.guild.roles:
+            return None
+        client = self.interaction.client
+        if client.get_guild(self.guild.id) or not client.is_ready():
+            return "Discord has not sent me this server's roles yet. Try again in a minute."
+        return (
+            "This server added my commands without my bot user, so I can't see roles or post. An "
+            "admin can mend that by adding me again, with the invite link from whoever hosts me."
+        )
 
     async def person(self, typed: str | None) -> tuple[str | None, int | None]:
         """A speaker option as a name, with a member id if it was a mention."""

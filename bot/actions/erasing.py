@@ -1,5 +1,6 @@
 """Deleting data for good: a member's, a server's, and what has simply grown old."""
 
+import logging
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from datetime import datetime, timedelta
@@ -12,6 +13,8 @@ from bot.domain.text import digest
 from bot.store import clearing, drafts, posts, privacy, search, servers
 from bot.store.database import Database
 from bot.store.stretches import Busy, Stretch, long_write
+
+log = logging.getLogger(__name__)
 
 KEPT_AFTER_REMOVAL = timedelta(days=30)
 
@@ -56,22 +59,31 @@ async def erase_within(stretch: Stretch, server: Server) -> None:
 async def erase_server(db: Database, server: Server) -> None:
     async with long_write(db, server) as stretch:
         await erase_within(stretch, server)
+    log.warning("Deleted the data of server %s, as its admin asked", server.guild_id)
     await search.scrub(db)
 
 
-async def tidy(db: Database, now: datetime, is_ours: Callable[[int], bool]) -> None:
+async def tidy(
+    db: Database, now: datetime, is_ours: Callable[[int], bool], application_id: int | None = None
+) -> None:
     """Erase our servers that removed the bot long enough ago, and old drafts and posts."""
     async with db.read() as conn:
         left = [
             one
             for one in await servers.every(conn)
-            if _is_lapsed(one, now) and is_ours(one.guild_id)
+            if _is_lapsed(one, now, application_id) and is_ours(one.guild_id)
         ]
     for server in left:
         with suppress(Busy, Erased):
             async with long_write(db, server) as stretch:
-                if _is_lapsed(await servers.reload(stretch.conn, server), now):
-                    await erase_within(stretch, server)
+                if not _is_lapsed(await servers.reload(stretch.conn, server), now, application_id):
+                    continue
+                await erase_within(stretch, server)
+            log.warning(
+                "Deleted the data of server %s, which removed the bot at %s",
+                server.guild_id,
+                server.removed_at,
+            )
     async with db.write() as conn:
         await drafts.expire(conn, now)
         await posts.prune(conn, now)
@@ -79,5 +91,7 @@ async def tidy(db: Database, now: datetime, is_ours: Callable[[int], bool]) -> N
         await search.scrub(db)
 
 
-def _is_lapsed(server: Server, now: datetime) -> bool:
+def _is_lapsed(server: Server, now: datetime, application_id: int | None) -> bool:
+    if application_id is not None and server.application_id != application_id:
+        return False
     return server.removed_at is not None and now - server.removed_at >= KEPT_AFTER_REMOVAL

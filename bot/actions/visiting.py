@@ -3,20 +3,37 @@
 from datetime import datetime
 
 from bot.actions import guards, resuming, starter
+from bot.domain.errors import Refusal
 from bot.domain.filters import Filter
 from bot.domain.servers import Actor, Server
 from bot.store import browse, drafts, servers
 from bot.store.database import Database
 
 
-async def arrive(db: Database, guild_id: int, member: int, name: str, now: datetime) -> Server:
+async def arrive(
+    db: Database,
+    guild_id: int,
+    member: int,
+    name: str,
+    now: datetime,
+    application_id: int | None = None,
+) -> Server:
     async with db.read() as conn:
         server, name_on_file = await servers.find_with_member(conn, guild_id, member)
+    if server and application_id and server.is_foreign_to(application_id):
+        raise Refusal(
+            "This server's quotes belong to another bot that shares my database. Use that one, "
+            "or ask whoever hosts me to run wisdom-ledger adopt."
+        )
     if server and server.busy_until:
         await resuming.until_free(db, server, now)
-        return await arrive(db, guild_id, member, name, now)
+        return await arrive(db, guild_id, member, name, now, application_id)
     if not server or server.starter is None:
         server = await starter.welcome(db, guild_id, now)
+    if application_id and server.is_unclaimed:
+        async with db.write(server) as conn:
+            await servers.claim(conn, [guild_id], application_id)
+            server = await servers.reload(conn, server)
     if server.removed_at or name_on_file not in (None, name):
         async with db.write(server) as conn:
             await servers.mark_removed(conn, [guild_id], None)

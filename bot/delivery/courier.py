@@ -118,6 +118,8 @@ class Courier:
 
     def _available(self, server: Server) -> discord.Guild | None:
         """None for a server in an outage, which is simply waited for."""
+        if server.is_foreign_to(self._client.application_id):
+            return None
         guild = self._client.get_guild(server.guild_id)
         return guild if guild and not guild.unavailable and guild.me else None
 

@@ -24,6 +24,17 @@ class Server:
     removed_at: datetime | None
     # In Unix seconds, while a large change is being made in slices.
     busy_until: float | None = None
+    # None until a bot has been in it, as after an import on the command line.
+    application_id: int | None = None
+
+    def is_foreign_to(self, application_id: int | None) -> bool:
+        """Whether it belongs to another application, whose bot has not left it."""
+        return self.application_id not in (None, application_id) and not self.removed_at
+
+    @property
+    def is_unclaimed(self) -> bool:
+        """Whether it goes to the next bot that finds itself there."""
+        return self.application_id is None or self.removed_at is not None
 
     @property
     def zone(self) -> ZoneInfo:

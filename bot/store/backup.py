@@ -1,8 +1,10 @@
 """Whole-installation copies: a SQLite backup, and the move to PostgreSQL."""
 
+import os
 import sqlite3
+import tempfile
 from collections.abc import Callable
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 
 from sqlalchemy import Table, func, insert, select, text, update
@@ -15,21 +17,66 @@ _ROWS_AT_ONCE = 2000
 
 
 def copy_sqlite(source: Path, target: Path) -> None:
-    """A consistent copy, even while the source is being written. It appears whole or not at all."""
-    partial = target.with_name(f"{target.name}.partial")
+    """A consistent copy, even while the source is being written. It appears only once verified."""
+    partial = None
     try:
-        partial.touch(mode=0o600)
+        handle, name = tempfile.mkstemp(".partial", f"{target.name}.", target.parent)
+        os.close(handle)
+        partial = Path(name)
         with closing(sqlite3.connect(source)) as old, closing(sqlite3.connect(partial)) as new:
             old.backup(new)
             new.execute("PRAGMA journal_mode=DELETE")
+        _verify(partial, source, target)
         partial.replace(target)
     except (OSError, sqlite3.Error) as error:
-        if partial.exists():
-            partial.unlink()
+        if is_damage(error):
+            raise _damaged(source, target) from error
+        cause = getattr(error, "strerror", None) or error
         raise Refusal(
-            f"Could not back up {source} to {target} ({error}); check both paths and the free "
+            f"Could not back up {source} to {target} ({cause}); check both paths and the free "
             "space."
         ) from error
+    finally:
+        if partial:
+            partial.unlink(missing_ok=True)
+
+
+def is_damage(error: BaseException) -> bool:
+    cause = getattr(error, "orig", None) or error
+    name = getattr(cause, "sqlite_errorname", "")
+    return name.startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB"))
+
+
+def _verify(copy: Path, source: Path, target: Path) -> None:
+    with closing(sqlite3.connect(copy)) as conn:
+        if conn.execute("PRAGMA integrity_check(1)").fetchone() != ("ok",):
+            raise _damaged(source, target)
+    held = _servers_in(copy)
+    if held is None:
+        raise Refusal(
+            f"{source} is empty or not Wisdom Ledger's, so {target} was left as it was; check "
+            "DATABASE_URL."
+        )
+    if not held and _servers_in(target):
+        raise Refusal(
+            f"{source} holds no servers, so {target}, which does, was left as it was; check "
+            "DATABASE_URL, or move that file away."
+        )
+
+
+def _servers_in(file: Path) -> int | None:
+    """None for anything but one of our databases."""
+    address = f"{file.absolute().as_uri()}?mode=ro"
+    with suppress(sqlite3.Error), closing(sqlite3.connect(address, uri=True)) as conn:
+        return int(conn.execute("SELECT count(*) FROM servers, alembic_version").fetchone()[0])
+    return None
+
+
+def _damaged(source: Path, target: Path) -> Refusal:
+    return Refusal(
+        f"The database at {source} is damaged, so {target} was left as it was; stop the bot and "
+        "restore a backup."
+    )
 
 
 async def move_to_postgres(

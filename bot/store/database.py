@@ -20,15 +20,11 @@ from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine, create_async_en
 from bot.domain.errors import Erased, Refusal
 from bot.domain.servers import Server
 from bot.domain.shares import Share, Turns
+from bot.store import addresses, postgres
 from bot.store.tables import servers
 
 Connection = AsyncConnection
 
-_DRIVERS = {
-    "sqlite": "sqlite+aiosqlite",
-    "postgresql": "postgresql+asyncpg",
-    "postgres": "postgresql+asyncpg",
-}
 # Long enough to outwait the largest import.
 _LOCK_WAIT_SECONDS = 120
 _PRAGMAS = ("foreign_keys=ON", "synchronous=FULL", "secure_delete=ON")
@@ -45,10 +41,8 @@ class Database:
     """
 
     def __init__(self, address: str) -> None:
-        self.url = _parse(address)
-        self.file = (
-            Path(self.url.database or "") if self.url.get_backend_name() == "sqlite" else None
-        )
+        self.url = addresses.parse(address)
+        self.file = addresses.file_of(self.url)
         reading = {"isolation_level": "AUTOCOMMIT", "skip_autocommit_rollback": True}
         if self.file:
             self._reader = self._sqlite_engine(pool_size=4, max_overflow=8, **reading)
@@ -155,7 +149,7 @@ class Database:
         await self._writer.dispose()
 
     def __str__(self) -> str:
-        return str(self.file or self.url.set(drivername="postgresql", query={}))
+        return addresses.describe(self.url)
 
     def _engine(self, url: URL, **options: Any) -> AsyncEngine:
         # Parameters are members' text, which must stay out of error messages and logs.
@@ -170,18 +164,14 @@ class Database:
         return engine
 
     def _postgres_engine(self, **options: Any) -> AsyncEngine:
-        url = self.url
-        if mode := url.query.get("sslmode"):  # Hosting providers write libpq's name for it.
-            url = url.difference_update_query(["sslmode"]).update_query_dict({"ssl": str(mode)})
+        url, limits = postgres.connect_options(self.url, _LOCK_WAIT_SECONDS)
         try:
-            # No sweep hangs for good.
-            limits = {"timeout": 10, "command_timeout": _LOCK_WAIT_SECONDS}
             engine = self._engine(url, max_overflow=5, connect_args=limits, **options)
         except ModuleNotFoundError:
             raise Refusal(
                 "PostgreSQL needs an extra: install it with pip install 'wisdom-ledger[postgres]'."
             ) from None
-        event.listen(engine.sync_engine, "do_connect", _connect)
+        postgres.look_after(engine)
         return engine
 
 
@@ -200,14 +190,6 @@ class Joined(Database):
         yield self._conn
 
 
-def _connect(dialect: Any, _record: object, arguments: Any, options: Any) -> Any:
-    """Timeouts and failed lookups come out as one type, which `is_outage` can tell from a bug."""
-    try:
-        return dialect.connect(*arguments, **options)
-    except OSError as error:
-        raise ConnectionError(error.strerror or "no answer") from error
-
-
 def is_outage(error: BaseException) -> bool:
     """Whether the database was out of reach, as opposed to being sent a faulty query."""
     if isinstance(error, OperationalError | InterfaceError | PoolTimeout | ConnectionError):
@@ -215,20 +197,6 @@ def is_outage(error: BaseException) -> bool:
     if isinstance(error, DBAPIError):
         return error.connection_invalidated or is_outage(error.orig or Exception())
     return str(getattr(error, "sqlstate", "")).startswith(_OUTAGE_STATES)
-
-
-def _parse(address: str) -> URL:
-    try:
-        url = make_url(address)
-        url = url.set(drivername=_DRIVERS[url.get_backend_name()])
-    except (ArgumentError, KeyError, ValueError):
-        raise Refusal(
-            "DATABASE_URL must look like sqlite:///path/to/ledger.db or "
-            "postgresql://user:password@host/name."
-        ) from None
-    if url.get_backend_name() == "sqlite" and url.database in (None, "", ":memory:"):
-        raise Refusal("DATABASE_URL must name a file, as in sqlite:///path/to/ledger.db.")
-    return url
 
 
 def _configure_sqlite(connection: Any, _record: object) -> None:

@@ -15,9 +15,10 @@ from alembic.config import Config
 from alembic.runtime.migration import MigrationContext
 from alembic.script import ScriptDirectory
 from sqlalchemy import Connection, Enum, TypeDecorator, event, func, select
+from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.domain.errors import Refusal
-from bot.store.backup import copy_sqlite
+from bot.store.backup import copy_sqlite, is_damage
 from bot.store.database import Database
 
 log = logging.getLogger(__name__)
@@ -85,9 +86,8 @@ async def open_database(address: str) -> AsyncIterator[Database]:
 
 
 async def migrate(db: Database) -> None:
-    config = Config()
-    config.set_main_option("script_location", MIGRATIONS.replace("%", "%%"))
-    try:
+    config = _config()
+    with explaining(db):
         if db.file:
             await asyncio.to_thread(_prepare_file, db.file)
         async with db.read() as conn:
@@ -97,18 +97,36 @@ async def migrate(db: Database) -> None:
             if not db.file:  # Shards start together, and only one may migrate.
                 await conn.execute(select(func.pg_advisory_xact_lock(_ADVISORY_LOCK)))
             await conn.run_sync(_upgrade, config, db.file)
+
+
+async def standing(conn: AsyncConnection) -> tuple[str | None, bool]:
+    """The database's revision, and whether a start would migrate it."""
+    return await conn.run_sync(_revision), await conn.run_sync(_is_behind, _config())
+
+
+@contextmanager
+def explaining(db: Database) -> Iterator[None]:
+    try:
+        yield
     except Refusal:
         raise
     except Exception as error:  # Drivers raise their own types while connecting.
         lines = str(getattr(error, "orig", None) or error).splitlines()
         cause = lines[0].rstrip(".") if lines else type(error).__name__
-        raise Refusal(
-            f"The database at {db} cannot be used ({cause}); check DATABASE_URL."
-        ) from error
+        cure = "check DATABASE_URL" + (", or restore a backup" if is_damage(error) else "")
+        raise Refusal(f"The database at {db} cannot be used ({cause}); {cure}.") from error
+
+
+def _config() -> Config:
+    config = Config()
+    config.set_main_option("script_location", MIGRATIONS.replace("%", "%%"))
+    return config
 
 
 def _prepare_file(file: Path) -> None:
     file.parent.mkdir(parents=True, exist_ok=True)
+    if not file.exists():
+        file.touch(mode=0o600)  # SQLite gives its other files the same mode.
     with closing(sqlite3.connect(file)) as conn:
         for tries_left in reversed(range(_WAL_TRIES)):
             try:

@@ -1,10 +1,10 @@
 """Servers: finding them, their settings, and their departure."""
 
 from collections.abc import Collection
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Any
 
-from sqlalchemy import and_, bindparam, delete, func, insert, select, update
+from sqlalchemy import and_, bindparam, delete, func, insert, or_, select, update
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.exc import IntegrityError
 
@@ -79,13 +79,37 @@ async def every(conn: Connection) -> list[Server]:
     return [Server(*row) for row in await conn.execute(select(servers))]
 
 
-async def mark_removed(conn: Connection, guild_ids: Collection[int], at: datetime | None) -> None:
-    """Record that the bot left these servers or, with None, that it is back."""
+async def mark_removed(
+    conn: Connection,
+    guild_ids: Collection[int],
+    at: datetime | None,
+    application_id: int | None = None,
+) -> list[int]:
+    """Record that the bot left these servers or, with None, that it is back.
+
+    Given an application, only its own are touched. Returns those that changed.
+    """
     differs = servers.c.removed_at.is_(None) if at else servers.c.removed_at.is_not(None)
-    for guild_id in guild_ids:
-        await conn.execute(
-            update(servers).where(servers.c.guild_id == guild_id, differs).values(removed_at=at)
-        )
+    query = update(servers).where(differs).values(removed_at=at).returning(servers.c.guild_id)
+    if application_id is not None:
+        query = query.where(servers.c.application_id == application_id)
+    changed: list[int] = []
+    for some in _in_slices(guild_ids):
+        changed += await conn.scalars(query.where(servers.c.guild_id.in_(some)))
+    return changed
+
+
+async def claim(conn: Connection, guild_ids: Collection[int], application_id: int) -> None:
+    """The application's bot is in these servers, and gets those that have no other."""
+    unclaimed = or_(servers.c.application_id.is_(None), servers.c.removed_at.is_not(None))
+    query = update(servers).where(unclaimed).values(application_id=application_id, removed_at=None)
+    for some in _in_slices(guild_ids):
+        await conn.execute(query.where(servers.c.guild_id.in_(some)))
+
+
+def _in_slices(guild_ids: Collection[int], size: int = 1000) -> list[list[int]]:
+    ordered = sorted(guild_ids)
+    return [ordered[start : start + size] for start in range(0, len(ordered), size)]
 
 
 async def erase(conn: Connection, server: Server) -> None:
@@ -108,3 +132,14 @@ async def record_registration(conn: Connection, application_id: int, digest: str
         .values(application_id=application_id, digest=digest)
         .on_conflict_do_update(index_elements=["application_id"], set_={"digest": digest})
     )
+
+
+async def book_login(
+    conn: Connection, application_id: int, now: datetime, gap: timedelta, longest: timedelta
+) -> datetime:
+    """The next free turn at the gateway. One further off than `longest` is a wrong clock's."""
+    mine = registrations.c.application_id == application_id
+    free = await conn.scalar(select(registrations.c.next_login_at).where(mine).with_for_update())
+    turn: datetime = free if free and now < free <= now + longest else now
+    await conn.execute(update(registrations).where(mine).values(next_login_at=turn + gap))
+    return turn

@@ -108,6 +108,8 @@ registrations = Table(
     metadata,
     Column("application_id", BigInteger, primary_key=True, autoincrement=False),
     Column("digest", Text, nullable=False),
+    # Shard processes take turns at the gateway.
+    Column("next_login_at", UtcDateTime),
 )
 
 servers = Table(
@@ -121,6 +123,7 @@ servers = Table(
     Column("curator_role_id", BigInteger),
     Column("removed_at", UtcDateTime),
     Column("busy_until", Double),
+    Column("application_id", BigInteger),
     sqlite_autoincrement=True,
 )
 

@@ -1,10 +1,11 @@
 """`wisdom-ledger import`, `export`, `backup` and `move`."""
 
 import asyncio
+import os
 import sys
 from argparse import Namespace
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import AbstractAsyncContextManager, asynccontextmanager
 
 from bot.actions import exporting, import_report, importing
 from bot.actions.progress import reported
@@ -18,7 +19,7 @@ from bot.formats.export import ExportFormat
 from bot.formats.upload import is_own_export
 from bot.settings import Settings
 from bot.store import servers
-from bot.store.backup import copy_sqlite, move_to_postgres
+from bot.store.backup import copy_sqlite, is_damage, move_to_postgres
 from bot.store.database import Database, is_outage
 from bot.store.migrate import open_database
 from bot.terminal import files
@@ -34,12 +35,34 @@ async def _database(address: str) -> AsyncIterator[Database]:
         try:
             yield db
         except Exception as error:
+            if is_damage(error):
+                raise Refusal(f"The database at {db} is damaged; restore a backup.") from error
             if isinstance(error, BrokenPipeError) or not is_outage(error):
                 raise
             raise Refusal(
                 f"The database at {db} is busy, full or out of reach; nothing was changed, so "
                 "try again."
             ) from error
+
+
+def existing_database(address: str) -> AbstractAsyncContextManager[Database]:
+    if (file := Database(address).file) and not file.is_file():
+        raise Refusal(f"There is no database at {file}; check DATABASE_URL.")
+    return _database(address)
+
+
+def _write_out(data: bytes) -> None:
+    try:
+        sys.stdout.buffer.write(data)
+        sys.stdout.buffer.flush()
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        # Or Python would try what is buffered again, as it exits.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        raise Refusal(
+            f"The export is incomplete ({error.strerror}); free some space, or write it elsewhere."
+        ) from error
 
 
 async def _find(db: Database, guild_id: int) -> Server | None:
@@ -126,7 +149,7 @@ async def export(settings: Settings, arguments: Namespace) -> None:
                 "is empty."
             )
         await exporting.export_server(
-            db, server, ExportFormat(arguments.format), sys.stdout.buffer.write, progress
+            db, server, ExportFormat(arguments.format), _write_out, progress
         )
 
 
@@ -135,7 +158,9 @@ async def backup(settings: Settings, arguments: Namespace) -> None:
         raise Refusal("This command copies SQLite only; back up PostgreSQL with pg_dump.")
     if not source.is_file():
         raise Refusal(f"There is no database at {source}; check DATABASE_URL.")
-    if arguments.file.resolve() == source.resolve():
+    if str(arguments.file.resolve()) in [
+        f"{source.resolve()}{end}" for end in ("", "-wal", "-shm")
+    ]:
         raise Refusal("That is the live database; give another file for the copy.")
     await asyncio.to_thread(copy_sqlite, source, arguments.file)
     print(f"Backed up {source} to {arguments.file}.")
@@ -145,9 +170,10 @@ async def move(settings: Settings, arguments: Namespace) -> None:
     def report(table: str, rows: int) -> None:
         print(f"{table}: {counted(rows, 'row')}", flush=True)
 
-    if (file := Database(settings.database_url).file) and not file.is_file():
-        raise Refusal(f"There is no database at {file}; check DATABASE_URL.")
-    async with _database(settings.database_url) as source, _database(arguments.url) as target:
+    async with (
+        existing_database(settings.database_url) as source,
+        _database(arguments.url) as target,
+    ):
         await move_to_postgres(source, target, report)
     print("Moved. Set DATABASE_URL to the PostgreSQL address and start the bot.")
 

@@ -1,3 +1,5 @@
+from datetime import timedelta
+
 import discord
 import yarl
 from discord.gateway import DiscordWebSocket
@@ -19,5 +21,8 @@ def redirect(patch, url, *, hurried):
     async def without_pause(self, shard_id, *, initial=False):
         pass
 
+    from bot import client
+
+    patch(client, "LOGIN_GAP", timedelta(0))
     patch(ConnectionState, "__init__", with_short_wait)
     patch(discord.Client, "before_identify_hook", without_pause)
