@@ -25,7 +25,7 @@ from cogs.visit import Visit
 )
 @app_commands.describe(
     quote="The exact words",
-    speaker="Who said it: a name, or a mention of a member",
+    speaker="Who said it: a name. For someone in this server, use member",
     kind="Puts it in the Ledger, as a headline, rating or due date does",
     headline="The claim in one line",
     certainty="How firmly it was put: 1 floated, 5 absolute",
@@ -35,6 +35,7 @@ from cogs.visit import Visit
     link="Where it can be heard or read",
     said="The day it was said",
     wall="Put a Ledger statement on the wall too",
+    member="Who said it, if they are in this server",
 )
 @app_commands.choices(kind=options.choices(Kind))
 @app_commands.autocomplete(speaker=options.speaker, source=options.source)
@@ -51,13 +52,14 @@ async def add(
     link: Link | None = None,
     said: Short | None = None,
     wall: bool = False,
+    member: discord.User | None = None,
 ) -> None:
     visit = Visit.of(interaction)
-    name, member = await visit.person(speaker)
+    name, member_id = await visit.person(speaker, member)
     statement = Statement(
         quote=quote,
         speaker=name,
-        speaker_member=member,
+        speaker_member=member_id,
         kind=Kind(kind) if kind else None,
         headline=headline,
         certainty=certainty,

@@ -19,6 +19,7 @@ from cogs.router import FOR_EVERYONE, STALE_BUTTON, on
 from cogs.visit import Visit
 
 _SPEAKER = "Only this speaker"
+_MEMBER = "Only what this member said"
 _SEARCH = "Words to look for"
 _PRIVATE = "Show it only to me"
 
@@ -34,26 +35,33 @@ def _wall_filter(speaker: str | None, search: str | None) -> Filter:
 
 
 @app_commands.command(description="A random quote from the Wisdom Wall", extras=FOR_EVERYONE)
-@app_commands.describe(speaker=_SPEAKER, search=_SEARCH)
+@app_commands.describe(speaker=_SPEAKER, search=_SEARCH, member=_MEMBER)
 @app_commands.autocomplete(speaker=options.speaker)
 async def quote(
-    interaction: discord.Interaction, speaker: Name | None = None, search: Short | None = None
+    interaction: discord.Interaction,
+    speaker: Name | None = None,
+    search: Short | None = None,
+    member: discord.User | None = None,
 ) -> None:
     visit = Visit.of(interaction)
-    card, found = await random_quote(visit, _wall_filter(speaker, search))
+    card, found = await random_quote(
+        visit, _wall_filter(visit.people.either(speaker, member), search)
+    )
     await visit.reply(card, public=found)
 
 
 @app_commands.command(description="Page through the Wisdom Wall", extras=FOR_EVERYONE)
-@app_commands.describe(speaker=_SPEAKER, search=_SEARCH, private=_PRIVATE)
+@app_commands.describe(speaker=_SPEAKER, search=_SEARCH, private=_PRIVATE, member=_MEMBER)
 @app_commands.autocomplete(speaker=options.speaker)
 async def wall(
     interaction: discord.Interaction,
     speaker: Name | None = None,
     search: Short | None = None,
     private: bool = False,
+    member: discord.User | None = None,
 ) -> None:
-    await _show(Visit.of(interaction), _wall_filter(speaker, search), private)
+    visit = Visit.of(interaction)
+    await _show(visit, _wall_filter(visit.people.either(speaker, member), search), private)
 
 
 @app_commands.command(
@@ -69,6 +77,7 @@ async def wall(
     search=_SEARCH,
     sort="The order; newest first unless you choose",
     private=_PRIVATE,
+    member=_MEMBER,
 )
 @app_commands.choices(
     kind=options.choices(Kind), status=options.choices(Status), sort=options.choices(Sort)
@@ -85,7 +94,9 @@ async def ledger(
     search: Short | None = None,
     sort: str = Sort.NEWEST,
     private: bool = False,
+    member: discord.User | None = None,
 ) -> None:
+    visit = Visit.of(interaction)
     wanted = Filter(
         Place.LEDGER,
         Sort(sort),
@@ -93,9 +104,9 @@ async def ledger(
         debate,
         Kind(kind) if kind else None,
         Status(status) if status else None,
-        **_texts(speaker=speaker, source=source, search=search),
+        **_texts(speaker=visit.people.either(speaker, member), source=source, search=search),
     )
-    await _show(Visit.of(interaction), wanted, private)
+    await _show(visit, wanted, private)
 
 
 @app_commands.command(description="Unresolved predictions, overdue first", extras=FOR_EVERYONE)

@@ -17,7 +17,7 @@ from bot.ui.drafts import draft_card
 from bot.ui.findings import lead_lines
 from bot.ui.notices import evidence_form
 from bot.ui.parts import Card, Press, row
-from bot.ui.records import verdict_card
+from bot.ui.records import named_in_verdict, verdict_card
 from bot.ui.statements import entry
 from bot.ui.text import escape, lines
 from cogs import options
@@ -124,12 +124,21 @@ async def restore(interaction: discord.Interaction, id: Number) -> None:
 
 
 @commands.command(description="Join two spellings of one speaker")
-@app_commands.describe(speaker="The spelling to retire", into="The name or member to keep")
+@app_commands.describe(
+    speaker="The spelling to retire", into="The name to keep", member="Or the member to keep"
+)
 @app_commands.autocomplete(speaker=options.speaker, into=options.speaker)
-async def merge(interaction: discord.Interaction, speaker: Name, into: Name) -> None:
+async def merge(
+    interaction: discord.Interaction,
+    speaker: Name,
+    into: Name | None = None,
+    member: discord.User | None = None,
+) -> None:
     visit = Visit.of(interaction)
-    name, member = await visit.person(into)
-    await _merge(visit, speaker=speaker, name=name or into, member=member)
+    name, member_id = await visit.person(into, member)
+    if not name:
+        raise Refusal("Merge it into whom? Give a name with into, or choose a member.")
+    await _merge(visit, speaker=speaker, name=name, member=member_id)
 
 
 @asking("curate merge", Rank.CURATOR)
@@ -214,9 +223,9 @@ async def _resolve(visit: Visit, number: int, verdict: Verdict, evidence: str) -
     if elsewhere:
         await _done(visit, f"Resolved #{number}. The verdict goes to <#{elsewhere}>.", resolved)
         return
-    card = verdict_card(
-        resolved, verdict, *await speakers.reckoning(visit.db, visit.actor, resolved)
-    )
+    record, outcomes = await speakers.reckoning(visit.db, visit.actor, resolved)
+    names = await speakers.names(visit.db, visit.actor, named_in_verdict(resolved, outcomes))
+    card = verdict_card(resolved, verdict, record, outcomes, names)
     message_id, channel_id = await visit.reply(card, public=True), visit.interaction.channel_id
     if message_id and channel_id:
         await curate.note_verdict_post(visit.db, visit.actor, resolved, channel_id, message_id)

@@ -73,6 +73,15 @@ async def choose(visit: Visit, token: str, name: str) -> None:
     await _amend(visit, await _load(visit, token), {name: _MENUS[name].get(visit.chosen)})
 
 
+@on(Press.DRAFT_MEMBER, Rank.MEMBER)
+async def choose_member(visit: Visit, token: str) -> None:
+    draft = await _load(visit, token)
+    if draft.mode is Mode.CAPTURE or not visit.chosen.isdecimal():
+        raise Refusal(STALE_BUTTON)
+    name, member = await visit.person(f"<@{visit.chosen}>")
+    await _amend(visit, draft, {"speaker": name, "speaker_member": member})
+
+
 @on(Press.DRAFT_WALL, Rank.MEMBER)
 async def toggle_wall(visit: Visit, token: str) -> None:
     draft = await _load(visit, token)

@@ -19,9 +19,9 @@ from bot.queries import speakers, statements
 from bot.ui import parts
 from bot.ui.notices import odds_form
 from bot.ui.parts import Card, Press
-from bot.ui.records import leaderboard_card
+from bot.ui.records import leaderboard_card, leaders
 from bot.ui.statements import odds, prediction_card
-from bot.ui.text import lines
+from bot.ui.text import escape, lines
 from cogs import options
 from cogs.options import Number, Percent, QuoteText, Short
 from cogs.replies import due_words
@@ -73,7 +73,9 @@ async def leaderboard(interaction: discord.Interaction) -> None:
     visit = Visit.of(interaction)
     outcomes = await speakers.outcomes(visit.db, visit.actor)
     standings = await in_worker(lambda: scores.leaderboard(outcomes))
-    await visit.reply(leaderboard_card(standings, visit.member.id), public=bool(standings))
+    shown = [one.member for one in leaders(standings, visit.member.id).values()]
+    names = await speakers.names(visit.db, visit.actor, shown)
+    await visit.reply(leaderboard_card(standings, visit.member.id, names), public=bool(standings))
 
 
 @app_commands.command(
@@ -98,7 +100,7 @@ async def calibration(interaction: discord.Interaction, member: discord.User | N
         for band in bands
     )
     card = Card(
-        f"### Calibration of {member.mention if member else 'this server'}",
+        f"### Calibration of {escape('@' + display_name(member)) if member else 'this server'}",
         ui.MediaGallery(
             discord.MediaGalleryItem(f"attachment://{_CHART_FILE}", description=described)
         ),

@@ -1,6 +1,7 @@
 """The answers that several families of commands give."""
 
 import gzip
+from dataclasses import replace
 from typing import Any
 
 import discord
@@ -17,6 +18,7 @@ from bot.domain.files import MEGABYTE
 from bot.domain.filters import Filter
 from bot.domain.posts import FeedName
 from bot.domain.statements import State, Statement
+from bot.domain.text import mentioned_member
 from bot.queries import pages, setup, statements
 from bot.ui import pages as page_cards
 from bot.ui import parts
@@ -75,7 +77,7 @@ async def due_words(visit: Visit, stored: Statement) -> str | None:
 
 
 async def card_of(visit: Visit, found: Statement, index: int = 0, lead: str | None = None) -> Card:
-    detail = await statements.detail(visit.db, visit.actor, found.number)
+    detail = await statements.detail_of(visit.db, visit.actor, found)
     return full_card(
         detail.statement,
         visit.today,
@@ -85,6 +87,7 @@ async def card_of(visit: Visit, found: Statement, index: int = 0, lead: str | No
         has_context=detail.has_context,
         for_curator=visit.actor.is_curator,
         lead=lead,
+        names=detail.names,
     )
 
 
@@ -105,7 +108,12 @@ async def page(visit: Visit, wanted: Filter, index: int = 0) -> tuple[Card, bool
     shown = await pages.page(visit.db, visit.actor, wanted, index)
     await remember(visit, shown.page.filter)
     if not shown.page.total:
-        return page_cards.empty_card(shown.page, shown.totals_without), False
+        labels = dict(shown.page.labels)
+        if member := mentioned_member(labels.get("speaker", "")):
+            labels["speaker"] = await visit.people.name_of(member) or "(not a member)"
+        return page_cards.empty_card(
+            replace(shown.page, labels=labels), shown.totals_without
+        ), False
     card = page_cards.page_card(
         shown.page, visit.today, shown.forecasts, all_resolved=shown.all_resolved
     )

@@ -8,6 +8,7 @@ from discord import app_commands
 from bot.actions import checking, sourcing
 from bot.checks.reading import LARGEST_FILE
 from bot.domain.dates import parse_past_day
+from bot.domain.errors import Refusal
 from bot.domain.files import check_size
 from bot.domain.servers import Rank
 from bot.queries import sources
@@ -31,6 +32,7 @@ commands = group("source", "Transcripts to check quotes against (curators)", Ran
     quote="The words",
     speaker="Who is said to have said them",
     source="One transcript; all unless you choose",
+    member="Or the member who is said to have said them",
 )
 @app_commands.autocomplete(speaker=options.speaker, source=options.transcribed_source)
 async def check(
@@ -38,10 +40,11 @@ async def check(
     quote: QuoteText,
     speaker: Name | None = None,
     source: Title | None = None,
+    member: discord.User | None = None,
 ) -> None:
     visit = Visit.of(interaction)
-    name, member = await visit.person(speaker)
-    result = await checking.check_quote(visit.db, visit.server, quote, name, source, member)
+    name, member_id = await visit.people.voice(speaker, member)
+    result = await checking.check_quote(visit.db, visit.server, quote, name, source, member_id)
     await visit.reply(check_card(result, one_source=source is not None))
 
 
@@ -52,6 +55,7 @@ async def check(
     link="Where the recording is",
     date="The day it was published",
     speaker="The one speaker of a solo talk",
+    member="Or the member who gave it",
 )
 @app_commands.autocomplete(title=options.source, speaker=options.speaker)
 async def add(
@@ -61,12 +65,13 @@ async def add(
     link: Link | None = None,
     date: Short | None = None,
     speaker: Name | None = None,
+    member: discord.User | None = None,
 ) -> None:
     visit = Visit.of(interaction)
     check_size(file.size, LARGEST_FILE)
     published = parse_past_day(date, visit.today) if date else None
     await visit.defer()
-    name, _ = await visit.person(speaker)
+    name, _ = await visit.people.voice(speaker, member)
     day = published and published.isoformat()
     await _add(visit, data=await file.read(), title=title, link=link, day=day, speaker=name)
 
@@ -109,17 +114,26 @@ async def _labels(visit: Visit, typed: str) -> list[tuple[str, str]]:
 
 @commands.command(description="Say who a label such as SPEAKER_1 is")
 @app_commands.describe(
-    source="The transcript", label="The label as the transcript has it", speaker="Who that is"
+    source="The transcript",
+    label="The label as the transcript has it",
+    speaker="Who that is",
+    member="Or the member that it is",
 )
 @app_commands.autocomplete(
     source=options.transcribed_source, label=_labels, speaker=options.speaker
 )
 async def label(
-    interaction: discord.Interaction, source: Title, label: Name, speaker: Name
+    interaction: discord.Interaction,
+    source: Title,
+    label: Name,
+    speaker: Name | None = None,
+    member: discord.User | None = None,
 ) -> None:
     visit = Visit.of(interaction)
-    name, _ = await visit.person(speaker)
-    await _label(visit, source=source, label=label, speaker=name or "")
+    name, _ = await visit.people.voice(speaker, member)
+    if not name:
+        raise Refusal("Who is that? Give a speaker, or choose a member.")
+    await _label(visit, source=source, label=label, speaker=name)
 
 
 @asking("source label", Rank.CURATOR)

@@ -7,7 +7,7 @@ from bot.actions import checking
 from bot.domain.errors import Refusal
 from bot.domain.filters import Filter, Place
 from bot.domain.servers import Rank
-from bot.domain.statements import State, Statement, checked_text
+from bot.domain.statements import State, Statement
 from bot.queries import speakers, statements
 from bot.queries.speakers import Speaker
 from bot.ui.findings import context_card
@@ -34,11 +34,15 @@ async def statement(interaction: discord.Interaction, id: Number) -> None:
 
 
 @app_commands.command(description="A speaker's record and statements", extras=FOR_EVERYONE)
-@app_commands.describe(name="A name, or a mention of a member")
+@app_commands.describe(name="A speaker's name", member="Or a member of this server")
 @app_commands.autocomplete(name=options.speaker)
-async def speaker(interaction: discord.Interaction, name: Name) -> None:
+async def speaker(
+    interaction: discord.Interaction, name: Name | None = None, member: discord.User | None = None
+) -> None:
     visit = Visit.of(interaction)
-    found = await speakers.matching(visit.db, visit.actor, checked_text("speaker", name) or "")
+    if not (wanted := visit.people.either(name, member)):
+        raise Refusal("Whose record? Give a name, or choose a member.")
+    found = await speakers.matching(visit.db, visit.actor, wanted)
     if not found:
         raise Refusal(
             "Nothing by that speaker is listed here. Pick a name from the list as you type."
@@ -64,7 +68,9 @@ async def turn_statement(visit: Visit, number: int, index: int) -> None:
 @on(Press.HISTORY, Rank.MEMBER)
 async def history(visit: Visit, number: int, index: int) -> None:
     found = await statements.detail(visit.db, visit.actor, number)
-    await visit.reply(history_card(number, found.history, index, found.statement, found.verdicts))
+    await visit.reply(
+        history_card(number, found.history, index, found.statement, found.verdicts, found.names)
+    )
 
 
 @on(Press.CONTEXT, Rank.MEMBER)

@@ -15,10 +15,10 @@ from bot.delivery.courier import Courier
 from bot.domain.clock import Clock
 from bot.domain.errors import Refusal
 from bot.domain.servers import Actor, Rank, Server
-from bot.domain.text import mentioned_member, one_line
-from bot.queries import speakers
 from bot.store.database import Database
 from bot.ui.parts import Card, Form, is_marked, plain
+from cogs.people import People
+from cogs.people import display_name as display_name
 
 # Discord waits three seconds for a first response.
 DEFER_AFTER_SECONDS = 1.8
@@ -46,6 +46,7 @@ class Visit:
     actor: Actor
     guild: discord.Guild
     member: discord.Member
+    people: People
 
     def __init__(self, interaction: discord.Interaction, services: Services) -> None:
         self.interaction, self.services, self.db = interaction, services, services.db
@@ -75,7 +76,7 @@ class Visit:
             raise Refusal("I work inside servers only. Use this in a server that has added me.")
         self.guild, self.member = guild, member
         now = self.services.clock()
-        server = await visiting.arrive(
+        server, unfiled = await visiting.enter(
             self.db,
             guild.id,
             member.id,
@@ -83,7 +84,8 @@ class Visit:
             now,
             self.interaction.client.application_id,
         )
-        self.actor = Actor(server, member.id, _rank(member, server), now)
+        self.actor = Actor(server, member.id, _rank(member, server), now, unfiled)
+        self.people = People(self.db, self.actor, member)
         self.require(needed)
 
     def require(self, needed: Rank) -> None:
@@ -101,22 +103,11 @@ class Visit:
             "admin can mend that by adding me again, with the invite link from whoever hosts me."
         )
 
-    async def person(self, typed: str | None) -> tuple[str | None, int | None]:
-        """A speaker option as a name, with a member id if it was a mention."""
-        if not typed or not (member_id := mentioned_member(typed)):
-            if typed and "<@" in typed:
-                raise Refusal("A speaker is one person: give one name, or mention one member.")
-            return typed, None
-        with suppress(discord.NotFound):
-            member = (
-                self.member
-                if member_id == self.member.id
-                else await self.guild.fetch_member(member_id)
-            )
-            return display_name(member), member_id
-        if known := await speakers.matching(self.db, self.actor, typed):
-            return known[0].name, known[0].member
-        raise Refusal("That mention is not a member of this server. Type their name instead.")
+    async def person(
+        self, typed: str | None, picked: discord.User | None = None
+    ) -> tuple[str | None, int | None]:
+        """A speaker option as a name, with a member id if it means a member."""
+        return await self.people.speaker(typed, picked)
 
     def wake_courier(self) -> None:
         self.services.courier.wake(self.server)
@@ -139,12 +130,12 @@ class Visit:
                 ).id
             if placeholder:  # It was deferred in private, and that cannot be changed.
                 await interaction.edit_original_response(view=Card("Posted in the channel."))
+            # Discord refuses a follow-up with both components and files, but not an edit.
             message = await interaction.followup.send(
-                view=card,
-                ephemeral=not public,
-                files=_files(files) or discord.utils.MISSING,
-                wait=True,
+                view=Card("⏳ Uploading…") if files else card, ephemeral=not public, wait=True
             )
+            if files:
+                await message.edit(view=card, attachments=_files(files))
             return message.id
 
     async def update(
@@ -220,10 +211,6 @@ class Visit:
         return message.flags.ephemeral or (
             origin is not None and origin.user.id == self.interaction.user.id
         )
-
-
-def display_name(user: discord.abc.User) -> str:
-    return one_line(user.display_name)[:80] or str(user.id)
 
 
 def _rank(member: discord.Member, server: Server) -> Rank:

@@ -19,7 +19,7 @@ from bot.domain.revising import edits_between, revised
 from bot.domain.servers import Actor
 from bot.domain.statements import FIELDS, LIMITS, Kind, State, Statement, checked_text, validated
 from bot.domain.statements import REVIEW_EDIT as REVIEW_EDIT
-from bot.store import drafts, statements
+from bot.store import drafts, member_names, statements
 from bot.store.database import Connection, Database
 
 _PURPOSE = "statement"
@@ -54,6 +54,8 @@ class Draft:
     concerns: tuple[str, ...] = ()
     # The due date that a change of kind took away, in case the kind is changed back.
     former_due: date | None = None
+    # The submitter's name, by their id.
+    names: dict[int, str] = field(default_factory=dict)
 
     @property
     def edits(self) -> dict[str, Any]:
@@ -81,6 +83,8 @@ async def begin(
     async with db.write(actor.server) as conn:
         if mode in _NEW:
             await guards.refuse_opted_out(conn, actor, statement)
+        names = await member_names.of(conn, actor.server, [statement.submitted_by])
+        draft = replace(draft, names=names)
         token = await drafts.create(
             conn, actor, _PURPOSE, _DRAFT.dump_json(draft), statement.speaker_member
         )

@@ -17,7 +17,16 @@ from bot.formats import export
 from bot.formats.entries import Belongings
 from bot.formats.export import ExportFormat
 from bot.queries.statements import for_members
-from bot.store import batches, forecasts, privacy, servers, speakers, statements, transcripts
+from bot.store import (
+    batches,
+    forecasts,
+    member_names,
+    privacy,
+    servers,
+    speakers,
+    statements,
+    transcripts,
+)
 from bot.store.database import Connection, Database
 from bot.store.stretches import Busy
 
@@ -91,6 +100,7 @@ async def _belongings(conn: Connection, server: Server, last_number: int) -> Bel
         alias_steps=await speakers.aliases(conn, server, first_steps=True),
         opted_out_names=await privacy.remembered_names(conn, server),
         forgotten=await privacy.forgotten(conn, server),
+        member_names=await member_names.in_use(conn, server),
         starter_off=server.starter is False,
         next_number=server.next_number if server.next_number > last_number + 1 else 0,
     )

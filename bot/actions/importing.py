@@ -22,7 +22,17 @@ from bot.domain.text import name_key, one_line, shorten
 from bot.formats.choosing import Chosen
 from bot.formats.entries import Entry
 from bot.formats.reading import Reading, read_file
-from bot.store import batches, feeds, forecasts, posts, servers, sources, speakers, statements
+from bot.store import (
+    batches,
+    feeds,
+    forecasts,
+    member_names,
+    posts,
+    servers,
+    sources,
+    speakers,
+    statements,
+)
 from bot.store.batches import Batch
 from bot.store.database import Connection, Database
 from bot.store.stretches import Stretch, long_write
@@ -101,6 +111,7 @@ async def commit(
         await _store(stretch, actor, report, report.batch, review, progress)
         if outlook.after.entries and any(entry.complete for entry in reading.entries):
             await restoring.recheck_if_merged_otherwise(conn, server, reading.belongings)
+        await member_names.restore(conn, actor, reading.belongings.member_names)
         await restoring.restore_wishes(conn, actor, report.belongings)
         await feeds.recheck_notices(conn, server, actor.now)
         if review or report.held:

@@ -11,7 +11,7 @@ from bot.domain.revising import same_name
 from bot.domain.servers import Actor
 from bot.domain.statements import State, Statement, checked_text
 from bot.domain.text import counted, name_key, shorten
-from bot.store import clearing, merges, posts, speakers, statements, transcripts
+from bot.store import clearing, member_names, merges, posts, speakers, statements, transcripts
 from bot.store.database import Connection, Database
 from bot.store.speakers import Person, Speaker
 from bot.store.stretches import Stretch, long_write
@@ -221,3 +221,4 @@ def _repeat_words(repeats: list[tuple[int, int]]) -> str | None:
 async def _follow_up(conn: Connection, actor: Actor, speaker_id: int) -> None:
     await transcripts.mark_unchecked(conn, speaker_id)
     await posts.redraw_speaker(conn, speaker_id, actor.now)
+    await member_names.note(conn, actor)

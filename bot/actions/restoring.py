@@ -65,7 +65,7 @@ async def lacking(
         if name_key(one.title) not in seen.own
     ]
     if not server or given == Belongings():
-        return replace(given, transcripts=list(new.values())), remarks
+        return replace(given, transcripts=list(new.values()), member_names={}), remarks
     server = await servers.reload(conn, server)
     in_use = await speakers.names_in_use(conn, server, giving_way)
     forgotten = await privacy.forgotten(conn, server)

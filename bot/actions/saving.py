@@ -5,7 +5,7 @@ from bot.domain import quotas
 from bot.domain.posts import FeedName, PostKind
 from bot.domain.servers import Actor
 from bot.domain.statements import Statement
-from bot.store import feeds, posts, statements
+from bot.store import feeds, member_names, posts, statements
 from bot.store.database import Connection
 
 RECHECKED = "rechecked"
@@ -22,6 +22,7 @@ async def store_change(
     else:
         saved = await statements.overwrite(conn, actor.server, new)
     if action not in (None, RECHECKED):
+        await member_names.note(conn, actor)
         await statements.mark_touched(conn, actor.server, old.number)
     if old.due or new.due:
         await feeds.recheck_notices(conn, actor.server, actor.now)

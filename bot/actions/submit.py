@@ -11,7 +11,7 @@ from bot.domain.errors import Refusal
 from bot.domain.scores import PERCENTS, Forecast
 from bot.domain.servers import Actor
 from bot.domain.statements import Basis, Kind, Statement, Status
-from bot.store import forecasts, statements
+from bot.store import forecasts, member_names, statements
 from bot.store.database import Connection, Database, Joined
 
 
@@ -85,4 +85,5 @@ async def _add_forecast(conn: Connection, actor: Actor, statement: Statement, pe
     await forecasts.add(
         conn, actor.server, [(statement.number, Forecast(actor.member, percent, actor.now))]
     )
+    await member_names.note(conn, actor)
     await statements.mark_touched(conn, actor.server, statement.number)

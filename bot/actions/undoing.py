@@ -9,7 +9,17 @@ from bot.domain.errors import Refusal, ask
 from bot.domain.servers import Actor
 from bot.domain.statements import State
 from bot.domain.text import counted
-from bot.store import batches, clearing, merges, posts, sources, speakers, statements, transcripts
+from bot.store import (
+    batches,
+    clearing,
+    member_names,
+    merges,
+    posts,
+    sources,
+    speakers,
+    statements,
+    transcripts,
+)
 from bot.store.batches import Batch
 from bot.store.database import Connection, Database
 from bot.store.stretches import Stretch, long_write
@@ -76,6 +86,7 @@ async def remove(stretch: Stretch, actor: Actor, batch: Batch) -> Undone:
         await transcripts.mark_unchecked(conn, speaker_id)
     unmerged = await merges.take_back(conn, server, batch.id)
     await clearing.unused_names(stretch, server)
+    await member_names.drop_unused(conn, server)
     reset = await _reset_starter(conn, actor, batch)
     return Undone(batch, deleted, len(kept), reset, len(brought), unmerged)
 

@@ -52,6 +52,8 @@ class Actor:
     member: int | None
     rank: Rank
     now: datetime
+    # Their display name while none is on file. It is stored with the first thing that they add.
+    unfiled_name: str | None = None
 
     @property
     def today(self) -> date:

@@ -90,6 +90,7 @@ class Belongings:
     starter_off: bool = False
     # Set if the last numbers given out were deleted since.
     next_number: int = 0
+    member_names: dict[int, str] = field(default_factory=dict)
 
 
 Item = Entry | Skip | Remark | Belongings

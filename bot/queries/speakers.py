@@ -1,5 +1,6 @@
 """Speakers, their records, and the forecasters' scores."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from bot.domain.errors import Refusal
@@ -8,7 +9,7 @@ from bot.domain.scores import Outcome
 from bot.domain.servers import Actor
 from bot.domain.statements import Statement
 from bot.domain.text import name_key
-from bot.store import browse, forecasts, merges, records, speakers
+from bot.store import browse, forecasts, member_names, merges, records, speakers
 from bot.store.database import Database
 from bot.store.records import Record
 from bot.store.speakers import Speaker as Speaker
@@ -54,6 +55,17 @@ async def merged_spellings(db: Database, viewer: Actor, typed: str) -> list[str]
     async with db.read() as conn:
         every = await merges.aliases(conn, viewer.server)
     return [one.name for one in every if name_key(typed) in name_key(one.name)]
+
+
+async def names(db: Database, viewer: Actor, members: Iterable[int | None]) -> dict[int, str]:
+    async with db.read() as conn:
+        return await member_names.of(conn, viewer.server, members)
+
+
+async def called(db: Database, viewer: Actor, name: str, *, member: bool) -> list[Speaker]:
+    """The speakers that a curator has accepted under exactly this name."""
+    async with db.read() as conn:
+        return await speakers.established(conn, viewer.server, name, member=member)
 
 
 async def outcomes(db: Database, viewer: Actor) -> list[Outcome]:

@@ -1,12 +1,12 @@
 """Single statements. Members get only what is listed."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from bot.domain.scores import Forecast
 from bot.domain.servers import Actor
 from bot.domain.statements import REVIEW_EDIT, Basis, Change, State, Statement, Status, Verdict
-from bot.store import browse, forecasts, statements, transcripts
+from bot.store import browse, forecasts, member_names, statements, transcripts
 from bot.store.database import Database
 
 
@@ -17,6 +17,7 @@ class Detail:
     history: list[Change]
     # It was matched against a transcript that the server still has.
     has_context: bool = False
+    names: dict[int, str] = field(default_factory=dict)
 
     @property
     def verdicts(self) -> dict[int, Verdict]:
@@ -56,13 +57,22 @@ async def listed(db: Database, viewer: Actor, number: int) -> Statement:
 
 
 async def detail(db: Database, viewer: Actor, number: int) -> Detail:
+    return await detail_of(db, viewer, await get(db, viewer, number))
+
+
+async def detail_of(db: Database, viewer: Actor, one: Statement) -> Detail:
+    """For a statement that was just read or stored for this viewer."""
+    number = one.number
     async with db.read() as conn:
-        one = await statements.get(conn, viewer.server, number, hidden_too=viewer.is_curator)
         odds = (await forecasts.on(conn, viewer.server, [one]))[number]
         history = (await statements.histories(conn, viewer.server, number, number))[number]
         matched = one.quotation_basis is Basis.TRANSCRIPT and one.source_id is not None
         context = matched and bool(await transcripts.entries(conn, viewer.server, one.source_id))
-    return Detail(one, odds, history if viewer.is_curator else for_members(history), context)
+        history = history if viewer.is_curator else for_members(history)
+        involved = [one.submitted_by, one.vouched_by, one.resolved_by]
+        involved += [change.by for change in history]
+        names = await member_names.of(conn, viewer.server, involved)
+    return Detail(one, odds, history, context, names)
 
 
 async def odds_on(db: Database, viewer: Actor, statement: Statement) -> list[Forecast]:

@@ -149,6 +149,7 @@ async def about(conn: Connection, server: Server, member: int) -> dict[str, Any]
         "member_id": str(member),
         "opted_out": member in await opted_out(conn, server),
         "speaker_names": await _rows(conn, t.speakers, server, member, "name"),
+        "display_names": await _rows(conn, t.member_names, server, member, "name"),
         "forgotten_at": (await forgotten(conn, server)).get(digest(member)),
         "said": await statement_store.where(conn, spoken_by(server, member), ~by_others),
         # Others' submissions are the curators' business until they are listed.
@@ -204,7 +205,7 @@ async def forget(conn: Connection, server: Server, member: int) -> int:
         await conn.execute(
             update(table).where(*_theirs(table, server, member)).values(member_id=None)
         )
-    for table in (t.forecasts, t.speakers, t.drafts):
+    for table in (t.forecasts, t.speakers, t.member_names, t.drafts):
         await conn.execute(delete(table).where(*_theirs(table, server, member)))
     await drafts.discard_naming(conn, server, member)
     filters = t.saved_filters.c

@@ -10,13 +10,28 @@ from sqlalchemy.exc import IntegrityError
 
 from bot.domain.servers import Server
 from bot.store.database import Connection, Database
-from bot.store.tables import number_of, registrations, servers, speakers, statements, within
+from bot.store.tables import (
+    member_names,
+    number_of,
+    registrations,
+    servers,
+    speakers,
+    statements,
+    within,
+)
 
 _WITH_MEMBER = (
-    select(servers, speakers.c.name)
+    select(servers, speakers.c.name, member_names.c.name)
     .outerjoin(
         speakers,
         and_(speakers.c.server_id == servers.c.id, speakers.c.member_id == bindparam("member")),
+    )
+    .outerjoin(
+        member_names,
+        and_(
+            member_names.c.server_id == servers.c.id,
+            member_names.c.member_id == bindparam("member"),
+        ),
     )
     .where(servers.c.guild_id == bindparam("guild"))
 )
@@ -32,11 +47,18 @@ async def find_with_member(
     conn: Connection, guild_id: int, member: int
 ) -> tuple[Server | None, str | None]:
     """The server, and the name it has on file for the member if they are a speaker."""
+    return (await find_with_names(conn, guild_id, member))[:2]
+
+
+async def find_with_names(
+    conn: Connection, guild_id: int, member: int
+) -> tuple[Server | None, str | None, str | None]:
+    """The server, and the member's names on file: as a speaker, and as anything else."""
     row = (await conn.execute(_WITH_MEMBER, {"guild": guild_id, "member": member})).first()
     if not row:
-        return None, None
-    *columns, name = row
-    return Server(*columns), name
+        return None, None, None
+    *columns, as_speaker, otherwise = row
+    return Server(*columns), as_speaker, otherwise
 
 
 async def find_or_create(db: Database, guild_id: int) -> Server:

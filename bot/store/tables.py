@@ -151,6 +151,15 @@ speakers = Table(
     sqlite_autoincrement=True,
 )
 
+# What cards call a member who added, forecast or curated something.
+member_names = Table(
+    "member_names",
+    metadata,
+    _server_id(primary_key=True),
+    Column("member_id", BigInteger, primary_key=True),
+    Column("name", Text, nullable=False),
+)
+
 sources = Table(
     "sources",
     metadata,

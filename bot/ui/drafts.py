@@ -25,7 +25,7 @@ from bot.ui import parts
 from bot.ui.findings import finding_lines, lead_label, lead_lines
 from bot.ui.parts import Card, Form, Press, button, custom_id, field, row, rule
 from bot.ui.statements import added, place, small, speaker
-from bot.ui.text import MESSAGE_LIMIT, clip, dotted, lines, link, quoted, width
+from bot.ui.text import MESSAGE_LIMIT, clip, dotted, lines, link, quoted, room_for
 
 NONE = "none"
 CAPTURE_FIELDS = ("quote", "headline", "due", "note")
@@ -53,6 +53,13 @@ def _rating_menu(
 ) -> ui.ActionRow[Any] | None:
     levels = [(str(level), f"{title} {level}: {text}", None) for level, text in enumerate(scale, 1)]
     return _menu(draft, name, [(NONE, f"{title}: unrated", None), *levels])
+
+
+def _member_menu(draft: Draft) -> ui.ActionRow[Any] | None:
+    if draft.mode is Mode.CAPTURE:  # A message's speaker is its author.
+        return None
+    menu_id = custom_id(Press.DRAFT_MEMBER, draft.token)
+    return row(ui.UserSelect(custom_id=menu_id, placeholder="Change the speaker to a member"))
 
 
 def _save_label(draft: Draft) -> str:
@@ -140,15 +147,15 @@ def draft_card(draft: Draft, *, lead: str | None = None, waiting: int | None = N
         small(
             f"{'Listed' if _is_listed(draft) else 'Goes'} {place(statement)}",
             f"due {spell(statement.due)}" if statement.due else None,
-            added(statement),
+            added(statement, draft.names),
         ),
         *_warnings(draft),
     )
     finding = finding_lines(draft.finding, 500) if draft.finding else ""
     finding = lead_lines(draft.lead, 500) if draft.lead else finding
-    room = max(MESSAGE_LIMIT - width(top + details + finding) - 100, 50)
+    room = max(MESSAGE_LIMIT - room_for(top + details + finding) - 100, 50)
     whole = "\n".join(quoted(statement.quote))
-    if width(whole) > room:
+    if room_for(whole) > room:
         whole = f"> {clip(statement.quote, room)}\n-# **Edit words** shows all of it."
     kinds = [(str(kind), f"Kind: {kind}", hint) for kind, hint in _KIND_HINTS.items()]
     wall = "Keep off the wall" if statement.on_wall else "Put on the wall too"
@@ -165,6 +172,7 @@ def draft_card(draft: Draft, *, lead: str | None = None, waiting: int | None = N
         rule() if finding else None,
         finding,
         row(cite),
+        _member_menu(draft),
         _menu(draft, "kind", [(NONE, "Kind: none", "A plain quote for the wall"), *kinds]),
         _rating_menu(draft, "certainty", "Certainty", CERTAINTY_SCALE),
         _rating_menu(draft, "debate", "Debate potential", DEBATE_SCALE),

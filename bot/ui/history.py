@@ -7,7 +7,7 @@ from bot.domain.statements import FIELDS, Change, Statement, Verdict
 from bot.ui import parts
 from bot.ui.parts import Card, Press, button, row
 from bot.ui.statements import verdict_words
-from bot.ui.text import escape, member, moment, paginate, quoted
+from bot.ui.text import Names, escape, member, moment, paginate, quoted
 
 _NAMES = {name: one.about.title for name, one in FIELDS.items() if one.about.title}
 
@@ -18,15 +18,16 @@ def history_card(
     page: int,
     statement: Statement | None = None,
     verdicts: Mapping[int, Verdict] | None = None,
+    names: Names | None = None,
 ) -> Card:
     """`verdicts` has the one that each resolving line gave, by position."""
     blocks = [
         block
         for position, change in reversed(list(enumerate(changes)))
-        for block in _blocks(change, (verdicts or {}).get(position))
+        for block in _blocks(change, (verdicts or {}).get(position), names)
     ]
     if statement and statement.created_at:
-        who = member(statement.submitted_by)
+        who = member(statement.submitted_by, names)
         added = (
             "came with the starter collection" if statement.starter_key else f"{who} **added** it"
         )
@@ -44,9 +45,9 @@ def history_card(
     )
 
 
-def _blocks(change: Change, verdict: Verdict | None) -> Iterator[str]:
+def _blocks(change: Change, verdict: Verdict | None, names: Names | None) -> Iterator[str]:
     verb = escape(change.action).replace("edited in review", "edited, in review,")
-    who = "the bot" if change.action == RECHECKED else member(change.by)
+    who = "the bot" if change.action == RECHECKED else member(change.by, names)
     given = f": {verdict_words(verdict)}" if verdict else ""
     yield f"{moment(change.at)} · {who} **{verb}** it{given}"
     for name, title in _NAMES.items():

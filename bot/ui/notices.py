@@ -26,7 +26,7 @@ from bot.ui.statements import (
     verdict_lines,
     verdict_words,
 )
-from bot.ui.text import clip, dotted, label, lines
+from bot.ui.text import Names, clip, dotted, label, lines
 
 _DIGEST_LINES = 10
 _DIGEST_NUMBERS = 100
@@ -44,6 +44,7 @@ def notice_card(
     *,
     late: bool = False,
     ping: str | None = None,
+    names: Names | None = None,
 ) -> Card:
     name = f"Prediction #{statement.number}"
     if statement.state is not State.LISTED:
@@ -62,7 +63,7 @@ def notice_card(
     facts = small(f"Due {spell(due)}", "late notice" if late else None, odds(forecasts), ping)
     return Card(
         lines(f"### {title}", excerpt(statement), facts),
-        verdict_lines(statement) or closing,
+        verdict_lines(statement, names) or closing,
         verdict_buttons(statement) if _is_current(statement, due) else None,
         row(speaker_button(statement), open_button(statement)),
         colour=STATUS_COLOURS[Status(statement.verdict)] if statement.verdict else parts.BLUE,

@@ -44,6 +44,7 @@ class Press(StrEnum):
     SKIP = "skip"
     REJECT = "reject"
     DRAFT_SET = "draft-set"
+    DRAFT_MEMBER = "draft-member"
     DRAFT_WALL = "draft-wall"
     DRAFT_EDIT = "draft-edit"
     DRAFT_FORM = "draft-form"

@@ -24,7 +24,7 @@ from bot.ui.statements import (
     verdict_lines,
     verdict_words,
 )
-from bot.ui.text import clip, dotted, escape, lines, member, signed
+from bot.ui.text import Names, clip, dotted, escape, lines, member, signed
 
 _BEST_FORECASTS = 3
 _LEADERS = 10
@@ -59,7 +59,7 @@ def record_card(who: Speaker, record: Record, latest: Sequence[Statement], today
         if one.due
     ]
     summary = lines(
-        f"### {member(who.member) if who.member else escape(who.name)}",
+        f"### {member(who.member, {who.member: who.name}, 170) if who.member else escape(who.name)}",
         dotted(
             *kinds,
             counted(record.on_wall, "wall quote") if record.on_wall else None,
@@ -97,16 +97,26 @@ def which_speaker_card(candidates: Sequence[Speaker]) -> Card:
     )
 
 
+def _best(outcome: Outcome) -> list[tuple[int, float]]:
+    return sorted(points(outcome).items(), key=lambda pair: -pair[1])[:_BEST_FORECASTS]
+
+
+def named_in_verdict(statement: Statement, outcomes: Sequence[Outcome]) -> list[int | None]:
+    return [statement.resolved_by, *(who for outcome in outcomes for who, _ in _best(outcome))]
+
+
 def verdict_card(
-    statement: Statement, verdict: Verdict, record: Record, outcomes: Sequence[Outcome]
+    statement: Statement,
+    verdict: Verdict,
+    record: Record,
+    outcomes: Sequence[Outcome],
+    names: Names | None = None,
 ) -> Card:
     best = [
-        f"{rank}. {member(who)} said {standing_odds(outcome.forecasts)[who]}% · {signed(score)} "
-        "points"
+        f"{rank}. {member(who, names)} said {standing_odds(outcome.forecasts)[who]}% · "
+        f"{signed(score)} points"
         for outcome in outcomes
-        for rank, (who, score) in enumerate(
-            sorted(points(outcome).items(), key=lambda pair: -pair[1])[:_BEST_FORECASTS], 1
-        )
+        for rank, (who, score) in enumerate(_best(outcome), 1)
     ]
     return Card(
         lines(
@@ -114,7 +124,7 @@ def verdict_card(
             excerpt(statement, 900),
         ),
         lines(
-            verdict_lines(statement),
+            verdict_lines(statement, names),
             f"**Record of {speaker(statement)}:** {tally(record.verdicts)}",
             "**Best forecasts**" if best else None,
             *best,
@@ -138,7 +148,15 @@ def former_verdict_card(statement: Statement | None) -> Card:
     )
 
 
-def leaderboard_card(standings: Sequence[Standing], viewer: int) -> Card:
+def leaders(standings: Sequence[Standing], viewer: int) -> dict[int, Standing]:
+    """Those that the leaderboard shows, by rank."""
+    ranked = enumerate(standings, 1)
+    return {rank: one for rank, one in ranked if rank <= _LEADERS or one.member == viewer}
+
+
+def leaderboard_card(
+    standings: Sequence[Standing], viewer: int, names: Names | None = None
+) -> Card:
     if not standings:
         return Card(
             "No points yet. They come when a prediction with forecasts gets its verdict: "
@@ -146,10 +164,9 @@ def leaderboard_card(standings: Sequence[Standing], viewer: int) -> Card:
             colour=parts.GREY,
         )
     ranks = [
-        f"**{rank}.** {member(one.member)} · **{signed(one.points)}** from "
+        f"**{rank}.** {member(one.member, names)} · **{signed(one.points)}** from "
         f"{counted(one.predictions, 'prediction')}"
-        for rank, one in enumerate(standings, 1)
-        if rank <= _LEADERS or one.member == viewer
+        for rank, one in leaders(standings, viewer).items()
     ]
     note = small(
         "Up to 100 points a prediction, for being right early. A wrong forecast loses points."

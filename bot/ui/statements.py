@@ -17,6 +17,7 @@ from bot.queries.wording import words as words
 from bot.ui import parts
 from bot.ui.parts import Card, Press, button, row, rule
 from bot.ui.text import (
+    Names,
     clip,
     dotted,
     escape,
@@ -26,7 +27,7 @@ from bot.ui.text import (
     moment,
     paginate,
     quoted,
-    width,
+    room_for,
     with_links,
 )
 
@@ -42,9 +43,9 @@ _LONGEST_LIST_LINK = 170
 
 
 def speaker(statement: Statement, limit: int = 170) -> str:
-    """A member is shown by mention, which follows renames and pings nobody."""
-    if statement.speaker_member:
-        return member(statement.speaker_member)
+    """An @ tells a member from anyone else of that name."""
+    if who := statement.speaker_member:
+        return member(who, {who: statement.speaker or ""}, limit)
     return clip(statement.speaker, limit) if statement.speaker else "Unattributed"
 
 
@@ -85,7 +86,7 @@ def citation(statement: Statement, *, brief: bool = False) -> str:
     url, at = statement.link or statement.source_link, statement.at_seconds
     position = None if at is None else f"at {spell_position(at)}"
     pointer = link(url, at) if url else position
-    if brief and pointer and width(pointer) > _LONGEST_LIST_LINK:
+    if brief and pointer and room_for(pointer) > _LONGEST_LIST_LINK:
         pointer = position
     day = None if brief else statement.said or statement.source_date
     title = statement.source and (clip(statement.source, 40) if brief else escape(statement.source))
@@ -118,7 +119,7 @@ def excerpt(statement: Statement, room: int = 1500) -> str:
     whole = "\n".join(quoted(words(statement)))
     return lines(
         statement.headline and f"**{escape(statement.headline)}**",
-        whole if width(whole) <= room else f"> {clip(words(statement), room)}",
+        whole if room_for(whole) <= room else f"> {clip(words(statement), room)}",
         dotted(f"— {speaker(statement)}", doubt(statement)),
     )
 
@@ -188,10 +189,10 @@ def prediction_card(
     return card.mark(parts.PREDICTION_CARD)
 
 
-def checks(statement: Statement) -> str:
+def checks(statement: Statement, names: Names | None = None) -> str:
     def basis(of: Basis | None) -> str:
         if of is Basis.CURATOR and statement.vouched_by:
-            return f"vouched for by {member(statement.vouched_by)}"
+            return f"vouched for by {member(statement.vouched_by, names)}"
         return wording.BASES[of]
 
     quotation, attribution = basis(statement.quotation_basis), basis(statement.attribution_basis)
@@ -202,17 +203,18 @@ def checks(statement: Statement) -> str:
     return f"**Quotation:** {quotation}\n**Attribution:** {attribution}"
 
 
-def added(statement: Statement) -> str | None:
+def added(statement: Statement, names: Names | None = None) -> str | None:
     if not (statement.submitted_by and statement.created_at):
         return None
-    return f"added by {member(statement.submitted_by)} on {moment(statement.created_at, 'D')}"
+    who = member(statement.submitted_by, names)
+    return f"added by {who} on {moment(statement.created_at, 'D')}"
 
 
-def verdict_lines(statement: Statement) -> str | None:
+def verdict_lines(statement: Statement, names: Names | None = None) -> str | None:
     if not statement.verdict:
         return None
     given = dotted(
-        f"by {member(statement.resolved_by)}" if statement.resolved_by else None,
+        f"by {member(statement.resolved_by, names)}" if statement.resolved_by else None,
         moment(statement.resolved_at, "D") if statement.resolved_at else None,
     )
     return lines(
@@ -231,6 +233,7 @@ def full_card(
     for_curator: bool = False,
     lead: str | None = None,
     has_context: bool = False,
+    names: Names | None = None,
 ) -> Card:
     listed = statement.state is State.LISTED
     cited = citation(statement)
@@ -245,15 +248,15 @@ def full_card(
         ratings(statement) if statement.in_ledger else None,
         f"**Status:** {standing(statement, today, forecasts)}" if statement.in_ledger else None,
         f"**Due:** {spell(statement.due)}" if statement.due and statement.verdict else None,
-        verdict_lines(statement),
+        verdict_lines(statement, names),
         cited and f"**Source:** {cited}",
-        checks(statement),
+        checks(statement, names),
         statement.doubt and f"{doubt(statement)}. It is before the curators.",
         small(
             f"Listed {place(statement)}"
             if listed
             else f"**{statement.state.title()}:** members cannot see this",
-            added(statement),
+            added(statement, names),
         ),
     ]
     pages = paginate(filter(None, said + facts))

@@ -1,15 +1,20 @@
 """Members' text as Discord Markdown that shows exactly that text."""
 
+import math
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from datetime import datetime
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
 from bot.domain.dates import spell_position
 from bot.domain.statements import WEB_LINK
-from bot.domain.text import one_line, shorten
+from bot.domain.text import mentioned_member, one_line, shorten
+
+Names = Mapping[int, str]
 
 MESSAGE_LIMIT = 4000
+# Discord also fails a message with much over 10,000 bytes of text, whatever its length.
+_MESSAGE_BYTES = 9600
 # A block can become a component, and a message holds 40 of those.
 _MOST_BLOCKS = 30
 # discord.py's escape_markdown misses masked links, indented headings, lists and <…> tags.
@@ -33,11 +38,16 @@ def width(text: str) -> int:
     return len(text.encode("utf-16-le")) // 2
 
 
+def room_for(text: str) -> int:
+    """How much of `MESSAGE_LIMIT` the text takes, by its length or by its bytes."""
+    return max(width(text), math.ceil(len(text.encode()) * MESSAGE_LIMIT / _MESSAGE_BYTES))
+
+
 def clip(text: str, limit: int) -> str:
     """One escaped line of at most `limit` units."""
     text, room = one_line(text), limit
-    while width(escaped := escape(shorten(text, room))) > limit:
-        room = min(room - 1, room * limit // width(escaped))
+    while room_for(escaped := escape(shorten(text, room))) > limit:
+        room = min(room - 1, room * limit // room_for(escaped))
     return escaped
 
 
@@ -69,11 +79,11 @@ def paginate(blocks: Iterable[str], room: int = MESSAGE_LIMIT - 200) -> list[lis
     pages: list[list[str]] = [[]]
     used = 0
     for block in blocks:
-        if pages[-1] and (used + width(block) + 1 > room or len(pages[-1]) == _MOST_BLOCKS):
+        if pages[-1] and (used + room_for(block) + 1 > room or len(pages[-1]) == _MOST_BLOCKS):
             pages.append([])
             used = 0
         pages[-1].append(block)
-        used += width(block) + 1
+        used += room_for(block) + 1
     return pages
 
 
@@ -83,7 +93,7 @@ def link(url: str, at_seconds: float | None = None) -> str:
     host = (parts.hostname or "").removeprefix("www.")
     text = "message" if host == "discord.com" and parts.path.startswith("/channels/") else host
     if at_seconds is not None:
-        text = f"at\xa0{spell_position(at_seconds)}"
+        text = f"at {spell_position(at_seconds)}"
         if host.removeprefix("m.") in _TAKES_T:
             query = [pair for pair in parse_qsl(parts.query) if pair[0] != "t"]
             parts = parts._replace(query=urlencode([*query, ("t", int(at_seconds))]))
@@ -104,8 +114,12 @@ def with_links(text: str) -> str:
     return "".join([*shown, escape(text[position:])])
 
 
-def member(member_id: int | None) -> str:
-    return f"<@{member_id}>" if member_id else "someone"
+def member(member_id: int | None, names: Names | None = None, limit: int = 70) -> str:
+    """By name if it is known: a client shows a mention only of someone in its cache."""
+    if not member_id:
+        return "someone"
+    name = (names or {}).get(member_id)
+    return clip(f"@{name}", limit) if name and not mentioned_member(name) else f"<@{member_id}>"
 
 
 def moment(at: datetime, style: str = "f") -> str:

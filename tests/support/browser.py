@@ -42,6 +42,22 @@ class Demo:
         page.locator("#send-message").click()
         expect(page.locator("#channel-composer-input")).to_be_visible(timeout=20_000)
 
+    def paste(self, line):
+        self.page.locator("#channel-composer-input").fill(line)
+        self._send()
+
+    def type(self, line):
+        self.page.locator("#channel-composer-input").press_sequentially(line)
+        self._send()
+
+    def _send(self):
+        expect(self.page.locator("#send-message")).to_be_enabled(timeout=20_000)
+        self.page.keyboard.press("Enter")
+        expect(self.page.locator("#channel-composer-input")).to_have_value("", timeout=20_000)
+
+    def has_in_view(self, text):
+        expect(self.channel.get_by_text(text).last).to_be_in_viewport(timeout=20_000)
+
     def press(self, label):
         self.channel.get_by_role("button", name=label, exact=True).last.click()
 
@@ -55,7 +71,7 @@ class Demo:
 
 
 @contextmanager
-def open_demo(width=1280, height=900):
+def open_demo(width=1280, height=800):
     command = [sys.executable, "-m", "bot", "demo", "--no-browser"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
         try:

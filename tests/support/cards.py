@@ -49,6 +49,7 @@ def assert_within_limits(message):
     found = parts(message)
     assert len(found) <= 40
     assert sum(width(part["content"]) for part in found if part["type"] == 10) <= 4000
+    assert len(raw(message).encode()) < 10_000
     assert len(set(ids(message))) == len(ids(message))
     assert all(width(one) <= 100 for one in ids(message))
     assert all(0 < width(one) <= 80 for one in labels(message))

@@ -33,6 +33,7 @@ class Person:
     def __init__(self, world, actor, channel):
         self.world, self.actor, self.channel = world, actor, channel
         self.id, self.mention = actor.id, f"<@{actor.id}>"
+        self.shown = f"@{actor.name}"
 
     def _checked(self, result):
         assert result.acknowledged

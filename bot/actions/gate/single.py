@@ -26,7 +26,7 @@ from bot.domain.statements import (
     vouched,
 )
 from bot.queries import wording
-from bot.store import feeds, forecasts, sources, speakers, statements
+from bot.store import feeds, forecasts, member_names, sources, speakers, statements
 from bot.store.database import Connection, Database
 
 # Further work for the transaction that stores the statement.
@@ -71,6 +71,7 @@ async def add(
             await guards.follow_member(conn, actor.server, new.speaker_member, new.speaker)
         stamped = replace(new, submitted_by=actor.member, created_at=actor.now)
         [stored] = await statements.add(conn, actor.server, [stamped])
+        await member_names.note(conn, actor)
         if stored.state is State.PENDING:
             await call_curators(conn, actor, channel_id, arrived=1)
         elif stored.due:

@@ -6,10 +6,10 @@ from bot.delivery.letters import Desk, Kind, Letter
 from bot.domain.posts import FeedName, PostKind
 from bot.domain.servers import Server
 from bot.domain.statements import State, Statement
-from bot.store import forecasts, posts, records
+from bot.store import forecasts, member_names, posts, records
 from bot.store.database import Connection
 from bot.ui.parts import Card
-from bot.ui.records import former_verdict_card, verdict_card
+from bot.ui.records import former_verdict_card, named_in_verdict, verdict_card
 
 
 async def announce_verdict(conn: Connection, server: Server, statement: Statement) -> Card:
@@ -17,7 +17,8 @@ async def announce_verdict(conn: Connection, server: Server, statement: Statemen
         raise ValueError("Only a resolved ledger statement has a verdict to announce")
     record = await records.of_speaker(conn, statement.speaker_id)
     outcomes = await forecasts.outcomes(conn, server, statement.number)
-    return verdict_card(statement, statement.verdict, record, outcomes)
+    names = await member_names.of(conn, server, named_in_verdict(statement, outcomes))
+    return verdict_card(statement, statement.verdict, record, outcomes, names)
 
 
 async def _subject(desk: Desk) -> tuple[Statement | None, bool]:

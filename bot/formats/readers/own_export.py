@@ -143,6 +143,7 @@ def _belongings(document: dict[str, Any]) -> Belongings:
     members = [
         *found.opted_out,
         *found.opted_out_names,
+        *found.member_names,
         *(member for _, member in people if member is not None),
     ]
     _require(all(0 < member <= LARGEST_ID for member in members), "a member id")
@@ -150,6 +151,8 @@ def _belongings(document: dict[str, Any]) -> Belongings:
         all(name and checked_text("speaker", name) == name for name, _ in people),
         "a merged speaker",
     )
+    names = found.member_names.values()
+    _require(all(name and checked_text("speaker", name) == name for name in names), "a name")
     for one in found.transcripts:
         texts = [*one.names, *one.names.values(), *(label for label, _, _ in one.segments if label)]
         _require(

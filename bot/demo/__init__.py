@@ -13,6 +13,7 @@ import simcord
 
 from bot.actions import configure, starter, submit
 from bot.client import WisdomLedger
+from bot.demo import page
 from bot.domain.clock import utc_now
 from bot.domain.posts import FeedName
 from bot.domain.servers import Actor, Rank
@@ -21,6 +22,20 @@ from bot.settings import Settings
 from bot.store.migrate import open_database
 
 _REFRESH_SECONDS = 1
+FIRST_LINES = (
+    "/ledger certainty:1 debate:5",
+    "/statement id:23",
+    "/predict claim:It will snow here due:in 3 months probability:70",
+    "/add quote:Measure twice, cut once member:@Curator",
+    "/ledger kind:prediction sort:most-certain",
+)
+_NOTE = "\n".join(
+    [
+        "**Paste a line into the box below, and press Enter.** Type / for every command.",
+        *(f"`{line}`" for line in FIRST_LINES),
+        "-# Switch to Curator at the top to review submissions and give verdicts.",
+    ]
+)
 
 
 async def demo(port: int | None, *, open_browser: bool) -> None:
@@ -53,16 +68,20 @@ async def _show(env: Any, bot: WisdomLedger, port: int | None, open_browser: boo
     while bot.courier.last_sweep is None:  # noqa: ASYNC110
         await asyncio.sleep(0.05)
     await bot.courier.drain()
+    page.post_as_bot(env, channel, _NOTE)
+    entities: dict[discord.AppCommandOptionType, dict[str, Any]] = {
+        discord.AppCommandOptionType.user: {"Member": member, "Curator": curator},
+        discord.AppCommandOptionType.channel: {"general": channel},
+        discord.AppCommandOptionType.role: {"Curators": staff},
+    }
 
     async with env.preview(
         channel, viewers=[member, curator], layout="channel", port=port
     ) as preview:
+        page.run_command_lines(preview, bot, entities)
+        page.scroll_to_answers(preview)
         print(f"Open {preview.url}", flush=True)
-        print(
-            "Type / in the message box. Switch between Member and Curator at the top. Ctrl-C "
-            "stops.",
-            flush=True,
-        )
+        print(f"Paste {FIRST_LINES[0]} into the message box. Ctrl-C stops.", flush=True)
         if open_browser:
             await asyncio.to_thread(webbrowser.open, preview.url)
         follower = asyncio.create_task(_follow_posts(bot, preview))

@@ -1,0 +1,78 @@
+"""Who a `speaker` or `member` option means."""
+
+from contextlib import suppress
+
+import discord
+
+from bot.domain.errors import Refusal
+from bot.domain.servers import Actor
+from bot.domain.statements import checked_text
+from bot.domain.text import mentioned_member, name_key, one_line
+from bot.queries import speakers
+from bot.store.database import Database
+
+
+def display_name(user: discord.abc.User) -> str:
+    return one_line(user.display_name)[:80] or str(user.id)
+
+
+class People:
+    def __init__(self, db: Database, actor: Actor, visitor: discord.Member) -> None:
+        self._db, self._actor, self._visitor = db, actor, visitor
+        self._members = {visitor.id: display_name(visitor)}
+
+    def either(self, typed: str | None, picked: discord.abc.User | None) -> str | None:
+        """The two options as one text, in which a member is a mention."""
+        if not picked:
+            return checked_text("speaker", typed)
+        if typed:
+            raise Refusal("A speaker is one person: type a name or choose a member, not both.")
+        if isinstance(picked, discord.Member):
+            self._members[picked.id] = display_name(picked)
+        return f"<@{picked.id}>"
+
+    async def name_of(self, member: int) -> str | None:
+        """None for someone who is neither in the server nor a speaker there."""
+        if member in self._members:
+            return self._members[member]
+        with suppress(discord.NotFound):
+            return display_name(await self._visitor.guild.fetch_member(member))
+        known = await speakers.matching(self._db, self._actor, f"<@{member}>")
+        return known[0].name if known else None
+
+    async def speaker(
+        self, typed: str | None, picked: discord.abc.User | None = None
+    ) -> tuple[str | None, int | None]:
+        if not (text := self.either(typed, picked)):
+            return None, None
+        if member := mentioned_member(text):
+            if name := await self.name_of(member):
+                return name, member
+            raise Refusal("That person is not a member of this server. Type their name instead.")
+        if "<@" in text:
+            raise Refusal("A speaker is one person: give one name, or choose one member.")
+        return await self._behind(text) if text.startswith("@") else (text, None)
+
+    async def voice(
+        self, typed: str | None, picked: discord.abc.User | None
+    ) -> tuple[str | None, int | None]:
+        """For a transcript, which knows people by name alone, so that an @ changes nothing."""
+        return await self.speaker(typed and typed.strip().lstrip("@"), picked)
+
+    async def _behind(self, text: str) -> tuple[str, int | None]:
+        """`@Name` as plain text. Stored as typed, it would be out of that member's reach."""
+        name, me = text[1:].strip(), self._visitor
+        found = await speakers.called(self._db, self._actor, name, member=True)
+        fitting = {one.member: one.name for one in found}
+        if name_key(name) in (name_key(me.display_name), name_key(me.name)):
+            fitting[me.id] = display_name(me)
+        if not fitting:  # A handle that the server already has as someone's name.
+            found = await speakers.called(self._db, self._actor, text, member=False)
+            fitting = {one.member: one.name for one in found}
+        if len(fitting) != 1:
+            raise Refusal(
+                f"“{text}” reached me as plain text, so I can't tell which member that is. Choose "
+                "them with the member option, or the card's menu. For anyone else, leave out the @."
+            )
+        [(member, name)] = fitting.items()
+        return name, member
