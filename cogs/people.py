@@ -1,15 +1,17 @@
 """Who a `speaker` or `member` option means."""
 
 from contextlib import suppress
+from typing import TYPE_CHECKING
 
 import discord
 
 from bot.domain.errors import Refusal
-from bot.domain.servers import Actor
 from bot.domain.statements import checked_text
 from bot.domain.text import mentioned_member, name_key, one_line
 from bot.queries import speakers
-from bot.store.database import Database
+
+if TYPE_CHECKING:
+    from cogs.visit import Visit
 
 
 def display_name(user: discord.abc.User) -> str:
@@ -17,9 +19,9 @@ def display_name(user: discord.abc.User) -> str:
 
 
 class People:
-    def __init__(self, db: Database, actor: Actor, visitor: discord.Member) -> None:
-        self._db, self._actor, self._visitor = db, actor, visitor
-        self._members = {visitor.id: display_name(visitor)}
+    def __init__(self, visit: "Visit") -> None:
+        self._db, self._actor, self._visitor = visit.db, visit.actor, visit.member
+        self._members = {visit.member.id: display_name(visit.member)}
 
     def either(self, typed: str | None, picked: discord.abc.User | None) -> str | None:
         """The two options as one text, in which a member is a mention."""

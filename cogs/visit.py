@@ -85,7 +85,7 @@ class Visit:
             self.interaction.client.application_id,
         )
         self.actor = Actor(server, member.id, _rank(member, server), now, unfiled)
-        self.people = People(self.db, self.actor, member)
+        self.people = People(self)
         self.require(needed)
 
     def require(self, needed: Rank) -> None:

@@ -6,7 +6,7 @@ from itertools import islice
 from bot.delivery.letters import Desk, Kind, Letter, ping
 from bot.domain.posts import Feed, FeedName, Post, PostKind
 from bot.domain.servers import Server
-from bot.store import announcements, forecasts, posts
+from bot.store import announcements, forecasts, member_names, posts
 from bot.store.database import Connection
 from bot.ui import notices, parts
 from bot.ui.parts import Card
@@ -55,7 +55,10 @@ async def due_card(
     if len(dues) > 1 or post.kind is PostKind.MONTHLY:
         return notices.digest_card(post.kind, shown, dues, late=late, ping=ping(feed))
     made = (await forecasts.on(conn, server, shown))[shown[0].number]
-    return notices.notice_card(post.kind, shown[0], earliest, made, late=late, ping=ping(feed))
+    names = await member_names.of(conn, server, [shown[0].resolved_by])
+    return notices.notice_card(
+        post.kind, shown[0], earliest, made, late=late, ping=ping(feed), names=names
+    )
 
 
 def deleted_card() -> Card:

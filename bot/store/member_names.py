@@ -49,7 +49,7 @@ async def in_use(conn: Connection, server: Server) -> dict[int, str]:
     query = select(_c.member_id, _c.name).where(
         _c.server_id == server.id, _c.member_id.in_(_on_record(server))
     )
-    return {member: name for member, name in await conn.execute(query.order_by(_c.member_id))}
+    return {row.member_id: row.name for row in await conn.execute(query.order_by(_c.member_id))}
 
 
 async def restore(conn: Connection, actor: Actor, names: Mapping[int, str]) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import groupby
 
 from bot.checks.passages import Piece, Role
-from bot.ui.text import clip, escape, width
+from bot.ui.text import clip, escape, room_for
 
 _MARKS = {Role.QUOTED: "**", Role.DROPPED: "__", Role.NEAR: "", Role.AROUND: ""}
 _SHORTEST_PIECE = 20
@@ -13,9 +13,11 @@ _SHORTEST_PIECE = 20
 def passage(pieces: Sequence[Piece], room: int, *, naming: bool) -> str:
     """To fit, the longest pieces lose their middles, and the dropped words lose theirs last."""
     longest = max(len(piece.text) for piece in pieces)
-    while width(text := _drawn(pieces, longest, naming)) > room and longest > _SHORTEST_PIECE:
+    while room_for(text := _drawn(pieces, longest, naming)) > room and longest > _SHORTEST_PIECE:
         longest = longest * 3 // 4
-    return text if width(text) <= room else f"> {clip(''.join(one.text for one in pieces), room)}"
+    return (
+        text if room_for(text) <= room else f"> {clip(''.join(one.text for one in pieces), room)}"
+    )
 
 
 def _drawn(pieces: Sequence[Piece], longest: int, naming: bool) -> str:

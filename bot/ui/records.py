@@ -58,8 +58,9 @@ def record_card(who: Speaker, record: Record, latest: Sequence[Statement], today
         for one in record.next_due
         if one.due
     ]
+    name = member(who.member, {who.member: who.name}, 170) if who.member else escape(who.name)
     summary = lines(
-        f"### {member(who.member, {who.member: who.name}, 170) if who.member else escape(who.name)}",
+        f"### {name}",
         dotted(
             *kinds,
             counted(record.on_wall, "wall quote") if record.on_wall else None,

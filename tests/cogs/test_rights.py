@@ -104,6 +104,7 @@ async def furnish(world):
         (EVERYONE, f"speaker:{speaker}", {}),
         (EVERYONE, f"speaker:{speaker + 1}", {}),
         (OWNER, f"draft-set:{draft}:kind", {"values": ["opinion"]}),
+        (OWNER, f"draft-member:{draft}", {"values": [str(admin.id)]}),
         (OWNER, f"draft-wall:{draft}", {}),
         (OWNER, f"draft-cite:{draft}", {}),
         (OWNER, f"confirm:{question}", {}),
