@@ -61,7 +61,10 @@ async def preview(
     outlook = await restoring.outlook(db, server, reading.belongings)
     rulings = await _rulings(db, server, reading, outlook)
     async with db.snapshot() as conn:
-        return await _plan(conn, server, reading, outlook, rulings, private_too)
+        report = await _plan(conn, server, reading, outlook, rulings, private_too)
+        if server and not reading.is_unlimited:
+            await guards.refuse_if_full(conn, server, len(report.new))
+        return report
 
 
 async def commit(

@@ -68,16 +68,17 @@ def walk(
         while stack:
             step = stack.pop()
             state = (step.quote_at, step.at, opener, step.speaker, step.lost is None)
+            steps_left -= 1
             if state in seen:
                 continue
             seen.add(state)
-            steps_left -= _STEPS_AN_ELISION if quote.key(step.quote_at) == GAP else 1
+            steps_left -= _STEPS_AN_ELISION * (quote.key(step.quote_at) == GAP)
             if steps_left < 0:
                 return
             if step.quote_at < len(quote):
                 stack.extend(_next_steps(quote, transcript, step))
             elif match := _finish(quote, transcript, step):
-                steps_left -= len(quote)
+                steps_left -= len(quote) + step.at - start
                 yield match
 
 

@@ -137,7 +137,7 @@ def _meant(words: Words, tokens: Sequence[int]) -> list[int]:
             for to in words.skips(at):
                 if to <= tokens[-1] + 1 and not words.has(to - 1, ASKS):
                     stuttered.update(range(at, to))
-        else:
+        elif words.keys[at] not in english.HESITATIONS:
             following = at + 1
             while words.key(following) in english.HESITATIONS:
                 following += 1

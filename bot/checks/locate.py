@@ -15,7 +15,7 @@ from bot.checks.tokens import GAP, LOOSE
 from bot.checks.transcript import Transcript
 from bot.checks.words import Words
 
-_ANCHORS = 3
+_ANCHORS, _MOST_PLACES = 3, 20_000
 _SLACK = 40
 _FUZZY_LENGTH = 400
 _STRAY_DISTANCE = 8
@@ -54,7 +54,7 @@ def near_rare_words(quote: Quote, transcript: Transcript) -> list[range]:
     bounds = sorted(
         (max(place - 2 * at - _SLACK * bool(at), 0), place + 1)
         for at in present[:_ANCHORS]
-        for place in transcript.places[quote.keys[at]]
+        for place in transcript.places[quote.keys[at]][:_MOST_PLACES]
     )
     stretches: list[range] = []
     for start, stop in bounds:
