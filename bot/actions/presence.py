@@ -75,5 +75,6 @@ async def adopt(db: Database, application_id: int, guild_ids: Set[int] | None) -
         others = [one for one in await servers.every(conn) if one.application_id != application_id]
         moving = [one for one in others if guild_ids is None or one.guild_id in guild_ids]
         for one in moving:
-            await servers.change(conn, one, application_id=application_id)
+            # An earlier countdown may have run out, which would delete the server at once.
+            await servers.change(conn, one, application_id=application_id, removed_at=None)
     return len(moving), len(others) - len(moving)

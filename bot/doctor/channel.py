@@ -2,9 +2,11 @@
 
 import secrets
 from base64 import b64decode
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager
 from io import BytesIO
 
+import aiohttp
 import discord
 from discord import ui
 
@@ -30,7 +32,7 @@ class Trial:
     def __init__(self, bot: RestOnly, channel_id: int) -> None:
         self._bot, self._channel_id, self._nonce = bot, channel_id, secrets.token_hex(8)
         self._made: dict[int, discord.Message] = {}
-        self._thread: discord.Thread | None = None
+        self._thread_id: int | None = None
         self._unanswered = False
 
     async def run(self, report: Report) -> None:
@@ -76,7 +78,11 @@ class Trial:
 
     async def _send(self, card: Card, nonce: str, *files: discord.File) -> discord.Message:
         earlier, self._unanswered = self._unanswered, True
-        message = await self._channel.send(view=card.mark(MARKER), nonce=nonce, files=files)
+        try:
+            message = await self._channel.send(view=card.mark(MARKER), nonce=nonce, files=files)
+        except discord.Forbidden:
+            self._unanswered = earlier
+            raise
         self._made[message.id], self._unanswered = message, earlier
         return message
 
@@ -110,9 +116,13 @@ class Trial:
         return "Edited the card."
 
     async def _open_thread(self) -> str:
-        self._thread = await self._channel.create_thread(
-            name="Wisdom Ledger test", message=self._card
-        )
+        # A thread has its message's id, so it can be removed even if the answer is lost.
+        self._thread_id = self._card.id
+        try:
+            await self._channel.create_thread(name="Wisdom Ledger test", message=self._card)
+        except discord.Forbidden:
+            self._thread_id = None
+            raise
         return "Opened a thread."
 
     async def _upload(self) -> str:
@@ -124,35 +134,41 @@ class Trial:
         return "Uploaded an image."
 
     async def _clean_up(self) -> str:
-        done, stuck = "Nothing is left in the channel.", []
+        """One thing that cannot be removed does not keep the others there."""
+        done, stuck = "Nothing is left in the channel.", list[str]()
         if self._unanswered:  # A send that failed may still have been stored.
-            with suppress(discord.HTTPException):
+            with _noting(stuck, f"any test card in {self._channel.jump_url}"):
                 async for message in self._channel.history(limit=50):
                     if message.author == self._bot.user and is_marked(message, MARKER):
                         self._made[message.id] = message
-        if thread := self._thread:
-            try:
-                if not await _delete_or_archive(thread):
+        if self._thread_id:
+            with _noting(stuck, f"the thread {self._channel.jump_url}/{self._thread_id}"):
+                if not await self._delete_or_archive(self._thread_id):
                     done = "Deleted the messages. Archived the thread, which it may not delete."
-            except discord.HTTPException as error:
-                stuck.append(f"{thread.jump_url} (HTTP {error.status}, code {error.code})")
         for message in self._made.values():
-            try:
-                with suppress(discord.NotFound):
-                    await message.delete()
-            except discord.HTTPException as error:
-                stuck.append(f"{message.jump_url} (HTTP {error.status}, code {error.code})")
+            with _noting(stuck, f"{self._channel.jump_url}/{message.id}"):
+                await message.delete()
         if stuck:
             raise Refusal(f"Could not remove {', '.join(stuck)}. Delete that by hand.")
         return done
 
+    async def _delete_or_archive(self, thread_id: int) -> bool:
+        """Whether it is gone. Deleting takes Manage Threads; its creator may always archive it."""
+        try:
+            await self._bot.http.delete_channel(thread_id)
+        except discord.Forbidden:
+            await self._bot.http.edit_channel(thread_id, archived=True)
+            return False
+        return True
 
-async def _delete_or_archive(thread: discord.Thread) -> bool:
-    """Whether it is gone. Deleting takes Manage Threads; its creator may always archive it."""
+
+@contextmanager
+def _noting(stuck: list[str], what: str) -> Iterator[None]:
     try:
-        with suppress(discord.NotFound):
-            await thread.delete()
-    except discord.Forbidden:
-        await thread.edit(archived=True)
-        return False
-    return True
+        yield
+    except discord.NotFound:
+        pass
+    except discord.HTTPException as error:
+        stuck.append(f"{what} (HTTP {error.status}, code {error.code})")
+    except (discord.RateLimited, aiohttp.ClientError, OSError):
+        stuck.append(f"{what} (Discord did not take the request)")

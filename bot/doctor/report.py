@@ -20,9 +20,12 @@ class Report:
         """`work` returns what it proved, or raises `Refusal`. `needs` names its permission."""
         cure = f"Give the bot {needs} in that channel." if needs else "Invite the bot again."
         try:
-            with explained("it", forbidden=cure):
-                async with asyncio.timeout(SECONDS_A_CHECK):
+            async with asyncio.timeout(SECONDS_A_CHECK):
+                with explained("it", forbidden=cure):
                     proved = await work()
+        except TimeoutError:
+            self.fail(name, f"No answer came in {SECONDS_A_CHECK} seconds. Check the network.")
+            return False
         except Refusal as refusal:
             self.fail(name, str(refusal))
             return False

@@ -20,6 +20,7 @@ def copy_sqlite(source: Path, target: Path) -> None:
     """A consistent copy, even while the source is being written. It appears only once verified."""
     partial = None
     try:
+        _check_replaceable(target)
         handle, name = tempfile.mkstemp(".partial", f"{target.name}.", target.parent)
         os.close(handle)
         partial = Path(name)
@@ -45,6 +46,14 @@ def is_damage(error: BaseException) -> bool:
     cause = getattr(error, "orig", None) or error
     name = getattr(cause, "sqlite_errorname", "")
     return name.startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB"))
+
+
+def _check_replaceable(target: Path) -> None:
+    if target.exists() and not target.is_file():
+        raise Refusal(f"{target} is not a plain file; give a file's name for the copy.")
+    # SQLite would replay that log over the new copy.
+    if (log := Path(f"{target}-wal")).exists() and log.stat().st_size:
+        raise Refusal(f"{target} is in use, as {log.name} shows; give another file for the copy.")
 
 
 def _verify(copy: Path, source: Path, target: Path) -> None:
