@@ -3,6 +3,7 @@
 import asyncio
 import logging
 from collections.abc import Callable
+from contextlib import AbstractAsyncContextManager
 from datetime import datetime, timedelta
 
 import discord
@@ -12,14 +13,17 @@ from bot.delivery import planner
 from bot.delivery.sender import LEASE, Attempt
 from bot.domain.clock import Clock
 from bot.domain.servers import Server
+from bot.domain.shares import act_for
 from bot.store import feeds, posts, servers
-from bot.store.database import Database, is_outage
+from bot.store.database import Connection, Database, Occupied, is_outage
 
 log = logging.getLogger(__name__)
 
 SWEEP_SECONDS = 10
 _SECONDS_TO_FINISH = 10
 CLAIMS_AT_ONCE = 3
+
+_Write = Callable[[Server], AbstractAsyncContextManager[Connection]]
 
 
 class Courier:
@@ -64,6 +68,7 @@ class Courier:
 
     async def retry(self, guild_id: int) -> None:
         """Channels or permissions changed, which may have mended something."""
+        act_for(guild_id)
         async with self._db.read() as conn:
             server = await servers.find(conn, guild_id)
             if not (server and await posts.is_stalled(conn, server, self._clock())):
@@ -95,15 +100,16 @@ class Courier:
             await self._limiter.acquire()
 
     async def _serve(self, server: Server) -> None:
+        act_for(server.guild_id)  # Not for the member whose command woke it.
         try:
             while server.id in self._woken and self._available(server):
-                async with self._admission:
-                    await self._pace()
-                    if self._stopping or not (guild := self._available(server)):
-                        return
-                    self._woken.discard(server.id)
-                    self._busy.add(server.id)
-                    attempt = await self._claim(guild, server)
+                try:
+                    async with self._admission:
+                        await self._pace()
+                        attempt = await self._claim(server, self._db.write_if_free)
+                except Occupied:
+                    # Its own work may take minutes, so it waits without holding a place.
+                    attempt = await self._claim(server, self._db.write)
                 if attempt:
                     await self._send(attempt)
                 self._busy.discard(server.id)
@@ -118,26 +124,31 @@ class Courier:
 
     def _available(self, server: Server) -> discord.Guild | None:
         """None for a server in an outage, which is simply waited for."""
-        if server.is_foreign_to(self._client.application_id):
+        if self._stopping or server.is_foreign_to(self._client.application_id):
             return None
         guild = self._client.get_guild(server.guild_id)
         return guild if guild and not guild.unavailable and guild.me else None
 
-    async def _claim(self, guild: discord.Guild, server: Server) -> Attempt | None:
+    async def _claim(self, server: Server, write: _Write) -> Attempt | None:
         try:
-            return await self._take(guild, server, prepared=True)
+            return await self._take(server, write, prepared=True)
         except Exception as error:
-            if is_outage(error):
+            if isinstance(error, Occupied) or is_outage(error):
                 raise
         # That was rolled back. The attempt will meet the same trouble, and record it.
-        return await self._take(guild, server, prepared=False)
+        return await self._take(server, write, prepared=False)
 
-    async def _take(
-        self, guild: discord.Guild, server: Server, *, prepared: bool
-    ) -> Attempt | None:
-        async with self._db.write(server) as conn:
+    async def _take(self, server: Server, write: _Write, *, prepared: bool) -> Attempt | None:
+        if not self._available(server):
+            return None
+        async with write(server) as conn:
+            self._woken.discard(server.id)
+            self._busy.add(server.id)
             now = self._clock()
             server, settings = await feeds.load_with_server(conn, server)
+            # Half of a large change must not be posted. The first sweep after it comes back here.
+            if server.busy_until or not (guild := self._available(server)):
+                return None
             await planner.plan(conn, server, settings, now)
             if not (post := await posts.claim(conn, server, now, now + LEASE)):
                 if await posts.bring_back(conn, server, now, now + LEASE):

@@ -23,6 +23,9 @@ class Turns:
         self._wanted: Counter[Hashable] = Counter()
         self._holders: set[tuple[Hashable, object]] = set()
 
+    def is_wanted(self, key: Hashable) -> bool:
+        return key in self._wanted
+
     @asynccontextmanager
     async def of(self, key: Hashable) -> AsyncIterator[None]:
         holder = key, asyncio.current_task()

@@ -30,6 +30,11 @@ _PRAGMAS = ("foreign_keys=ON", "synchronous=FULL", "secure_delete=ON")
 _OUTAGE_STATES = ("08", "53", "57")
 _ROWS_AT_ONCE = 500
 _BY_ID = select(servers.c.id).where(servers.c.id == bindparam("server"))
+_IF_FREE = _BY_ID.with_for_update(skip_locked=True)
+
+
+class Occupied(Exception):
+    """The server's lock is held, and the caller chose not to wait for it."""
 
 
 class Database:
@@ -87,6 +92,16 @@ class Database:
                 if server and not await conn.scalar(_BY_ID, {"server": server.id}):
                     raise Erased from None
             raise
+
+    @asynccontextmanager
+    async def write_if_free(self, server: Server) -> AsyncIterator[Connection]:
+        """Like `write`, but raises `Occupied` instead of waiting behind the server's own work."""
+        if self._writing.is_wanted(server.id):
+            raise Occupied
+        async with self._writing.of(server.id), self._transaction() as conn:
+            if not self.file and not await conn.scalar(_IF_FREE, {"server": server.id}):
+                raise Occupied
+            yield conn
 
     @asynccontextmanager
     async def _transaction(self) -> AsyncIterator[Connection]:

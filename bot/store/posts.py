@@ -33,7 +33,8 @@ _WITH_WORK = select(servers).where(
             select(_c.server_id).where(_c.attempt_at <= bindparam("now")),
             select(_c.server_id).where(_c.attempt_at > bindparam("furthest_attempt")),
             select(feeds.c.server_id).where(
-                feeds.c.next_at.is_not(None),
+                # Implied by each case below, and lets the index pass over the everyday feeds.
+                feeds.c.next_at > bindparam("after_tomorrow"),
                 (feeds.c.next_at > bindparam("furthest_daily"))
                 | (feeds.c.last_day > bindparam("latest_date"))
                 | (
@@ -79,6 +80,7 @@ async def servers_with_work(conn: Connection, now: datetime) -> list[Server]:
         "furthest_attempt": now + FURTHEST_ATTEMPT,
         "furthest_daily": now + FURTHEST_DAILY,
         "furthest_notices": now + FURTHEST_NOTICES,
+        "after_tomorrow": now + timedelta(hours=30),
         "latest_date": latest_date(now),
     }
     return [Server(*row) for row in await conn.execute(_WITH_WORK, limits)]

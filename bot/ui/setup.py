@@ -149,8 +149,8 @@ def status_card(
 ) -> Card:
     return Card(
         "### Status",
-        f"⚠️ Posting has been held up since {moment(overdue_since)}. The fault is on my side, not "
-        "this server's: tell whoever hosts me."
+        f"⚠️ Posting has been held up since {moment(overdue_since)}. The fault is mine, not this "
+        "server's: tell whoever hosts me."
         if overdue_since
         else None,
         lines(

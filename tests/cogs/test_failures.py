@@ -38,7 +38,7 @@ async def test_a_bug_gets_a_private_reply_and_a_log_without_the_members_words(
 
 
 async def test_a_database_outage_gets_plain_words(world, monkeypatch):
-    monkeypatch.setattr(servers, "find_with_member", raising(OperationalError("", {}, Exception())))
+    monkeypatch.setattr(servers, "find_with_names", raising(OperationalError("", {}, Exception())))
     assert "can't reach my database" in await world.member.says("quote")
     assert await world.member.offered("quote", "speaker") == []
 
@@ -64,13 +64,13 @@ async def test_unknown_and_malformed_buttons_are_answered(world):
 async def test_a_slow_command_is_deferred_and_keeps_its_audience(world, monkeypatch):
     await world.member.run("help")
     monkeypatch.setattr(visit, "DEFER_AFTER_SECONDS", 0.01)
-    find = servers.find_with_member
+    find = servers.find_with_names
 
     async def slowly(*arguments):
         await asyncio.sleep(0.1)
         return await find(*arguments)
 
-    monkeypatch.setattr(servers, "find_with_member", slowly)
+    monkeypatch.setattr(servers, "find_with_names", slowly)
     public = await world.member.run("ledger")
     assert "35 statements" in text(public.followups[0])
     assert not public.followups[0].ephemeral

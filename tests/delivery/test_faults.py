@@ -183,6 +183,12 @@ async def test_an_outage_is_waited_for_and_a_removal_is_not_tried(rig):
         await rig.server(),
     )
     await rig.start()
+
+    async def recorded_as_ours():
+        async with rig.db.read() as conn:
+            return (await servers.find(conn, removed.id)).application_id
+
+    await eventually(recorded_as_ours)
     await rig.discord.dispatch(removed, "GUILD_DELETE", {"id": str(removed.id)})
     await rig.discord.command(witness, "help")
     rig.clock.advance(hours=1)

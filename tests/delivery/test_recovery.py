@@ -167,14 +167,14 @@ async def test_health_fails_for_the_hosts_faults_only(world, monkeypatch):
     world.env.backend.delete_channel(doomed.id)
 
     @asynccontextmanager
-    async def full_disk(server=None):
+    async def full_disk():
         raise OperationalError("COMMIT", None, Exception("database or disk is full"))
         yield
 
     async with monitored(world) as look:
         assert await look() == (200, [], 0)
         with monkeypatch.context() as patch:
-            patch.setattr(world.db, "write", full_disk)
+            patch.setattr(world.db, "_transaction", full_disk)
             assert await look() == (503, ["database"], 0)
             await world.sweep(hours=4)
             assert await look() == (503, ["database", "posts"], 1)

@@ -10,7 +10,7 @@ from tests.support.databases import recorded
 
 
 def dailies(world, channel=None):
-    return [post for post in world.posts(channel) if "Today's wisdom" in text(post)]
+    return [post for post in world.posts(channel) if "**Today's wisdom**" in text(post)]
 
 
 def titles(world):
