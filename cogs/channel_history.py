@@ -1,6 +1,5 @@
 """A channel's messages, for `/data channel`."""
 
-import asyncio
 import json
 from typing import Any
 
@@ -8,6 +7,7 @@ import discord
 
 from bot.actions.progress import Progress
 from bot.actions.workers import in_worker
+from bot.delivery.requests import bounded
 from bot.domain.errors import Refusal
 
 MOST_MESSAGES = 50_000
@@ -16,7 +16,9 @@ USE_EXPORTER = "Save it as JSON with DiscordChatExporter, and use /data import."
 _SECONDS_TO_READ = 13 * 60
 
 
-async def read_channel(channel: discord.TextChannel, progress: Progress) -> bytes:
+async def read_channel(
+    client: discord.Client, channel: discord.TextChannel, progress: Progress
+) -> bytes:
     """The channel in DiscordChatExporter's form, so that one reader serves both."""
 
     def user(who: discord.abc.User) -> dict[str, Any]:
@@ -24,7 +26,7 @@ async def read_channel(channel: discord.TextChannel, progress: Progress) -> byte
 
     messages = []
     try:
-        async with asyncio.timeout(_SECONDS_TO_READ):
+        async with bounded(client, _SECONDS_TO_READ):
             async for message in channel.history(limit=MOST_MESSAGES + 1):
                 messages.append(
                     {

@@ -80,7 +80,7 @@ async def import_channel(interaction: discord.Interaction, channel: discord.Text
             )
     await visit.defer()
     async with reported(visit.show_progress) as progress:
-        data = await read_channel(channel, progress)
+        data = await read_channel(interaction.client, channel, progress)
     private = "🔒 Not everyone can read that channel. Once listed, the whole server can read these."
     await _preview(visit, f"#{channel.name}", data, None if everyone_can_read(channel) else private)
 

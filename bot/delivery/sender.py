@@ -126,7 +126,7 @@ class Attempt:
             if target == post.channel_id:
                 raise
             return await self._give_up(Problem.UNCONFIRMED)
-        except (discord.HTTPException, TimeoutError) as error:
+        except (discord.HTTPException, *NO_ANSWER) as error:
             self._log("could not be looked for", error)
             if self._nonce_holds():
                 return False

@@ -27,7 +27,8 @@ class PlainMessage(ui.LayoutView):
                 self.add_item(item)
         if marker is not None:
             # Discord must give a button's id back unchanged, in any form of message.
-            last: ui.Button[Any] = [item for item in items if isinstance(item, ui.Button)][-1]
+            buttons = [item for item in self.walk_children() if isinstance(item, ui.Button)]
+            last: ui.Button[Any] = [one for one in buttons if not one.url][-1]
             last.custom_id = _marked_prefix(marker) + (last.custom_id or "").partition(":")[2]
 
     def has_components_v2(self) -> bool:

@@ -54,6 +54,7 @@ _PROBLEMS = {
         "The post failed through a fault of mine. Ask whoever hosts me to look at the log."
     ),
 }
+_NOT_THE_ADMINS = (Problem.BAD_REQUEST, Problem.NO_HISTORY, Problem.UNREACHABLE, Problem.BUG)
 
 
 def problem_words(name: FeedName, problem: Problem, channel_id: int | None) -> str:
@@ -61,11 +62,16 @@ def problem_words(name: FeedName, problem: Problem, channel_id: int | None) -> s
 
 
 def alert_card(server_name: str, name: FeedName, problem: Problem, channel_id: int | None) -> Card:
+    where = escape(server_name)
+    title = f"{_TITLES[name]}: an admin of {where} is needed"
+    resumes = "Posting resumes by itself once this is mended. "
+    if problem in _NOT_THE_ADMINS:
+        title, resumes = f"{_TITLES[name]}: trouble posting in {where}", ""
     return Card(
         lines(
-            f"### ⚠️ {_TITLES[name]}: an admin of {escape(server_name)} is needed",
+            f"### ⚠️ {title}",
             problem_words(name, problem, channel_id),
-            "-# Posting resumes by itself once this is mended. `/setup status` has the details.",
+            f"-# {resumes}`/setup status` has the details.",
         ),
         colour=parts.RED,
     )

@@ -43,8 +43,10 @@ async def test_a_failing_history_and_a_refusal(rig):
         await eventually(lambda count=failures: bot.log.count("waits (unreachable)") == count)
         await eventually(lambda: rig.discord.texts(refused.channel))
         await failures_recorded(rig, failures)
+    rig.discord.broken_history[blind.channel] = "drop"
     rig.clock.advance(minutes=6)
     await rig.settled()
+    assert not any("is needed" in alert for alert in rig.discord.texts(DM_CHANNEL))
     assert "failing to show me the history" in rig.discord.texts(DM_CHANNEL)[1]
     assert rig.discord.sends[blind.channel] == 1
     rig.clock.advance(days=1)

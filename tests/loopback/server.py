@@ -52,7 +52,7 @@ class LoopbackDiscord:
         # By channel, what happens to its next sends: see `_send`.
         self.faults = defaultdict(deque)
         self.sends = Counter()
-        # By channel, the status with which its history fails.
+        # By channel, the status with which its history fails, or `drop`.
         self.broken_history = {}
         self.latency, self.enforces_limit, self.over_limit = 0, False, 0
         self.registrations = self.identifies = self.resumes = 0
@@ -215,6 +215,9 @@ class LoopbackDiscord:
         if (guild := self.guilds.get(channel - 1)) and guild.hides_history:
             return reply([])
         if status := self.broken_history.get(channel):
+            if status == "drop":
+                request.transport.abort()
+                return web.Response()
             return reply({"message": "Injected", "code": 0}, status)
         if "after" not in request.query:
             before = int(request.query.get("before", 2**63))
