@@ -95,7 +95,7 @@ async def _prepare(bot: WisdomLedger, guild_id: int, channel_id: int, curator: i
     """Set the server up as if it had been done a moment ago, so that both posts are owed now."""
     now = utc_now()
     server = await starter.welcome(bot.db, guild_id, now)
-    actor = Actor(server, curator, Rank.ADMIN, now - timedelta(minutes=2))
+    actor = Actor(server, curator, Rank.ADMIN, now - timedelta(minutes=2), "Curator")
     this_minute = now.time().replace(second=0, microsecond=0)
     for name in (FeedName.DAILY, FeedName.NOTICES):
         await configure.set_feed(bot.db, actor, name, None, channel_id=channel_id, at=this_minute)

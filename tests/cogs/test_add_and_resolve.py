@@ -15,7 +15,7 @@ async def test_a_curators_statement_is_listed_at_once_and_vouched_for(world):
     assert "30 June 2027" in reply
     assert "No channel is set for due notices" in reply
     card = await world.member.says("statement", id=54)
-    assert f"vouched for by {world.curator.mention}" in card
+    assert f"vouched for by {world.curator.shown}" in card
     assert "prediction · open until 30 Jun 2027" in card
     assert "1 January 2027" in card
 

@@ -47,7 +47,7 @@ async def test_the_whole_loop(world):
     for expected in (
         "It opened on Tuesday",
         "held up 1 of 1",
-        f"1. {member.mention} said 60% · +36.0",
+        f"1. {member.shown} said 60% · +36.0",
         "said 1% · −2.9",
     ):
         assert expected in text(verdict)
@@ -56,7 +56,7 @@ async def test_the_whole_loop(world):
     record = await member.says("speaker", name=bo.mention)
     assert "**Record:** held up 1 of 1" in record
     assert "absolute: held up 1 of 1" in record
-    assert f"**1.** {member.mention} · **+36.0**" in await member.says("leaderboard")
+    assert f"**1.** {member.shown} · **+36.0**" in await member.says("leaderboard")
     chart = await member.run("calibration", member=member.actor)
     assert world.download(chart).startswith(b"\x89PNG")
     [gallery] = [part for part in parts(chart) if part["type"] == 12]
@@ -211,7 +211,7 @@ async def test_new_words_or_speaker_reset_only_that_check(world):
         quote="New words",
     )
     saved = text(await curator.press(card, "Save changes"))
-    assert f"**Quotation:** vouched for by {curator.mention}" in saved
+    assert f"**Quotation:** vouched for by {curator.shown}" in saved
     assert "**Attribution:** taken from a Discord message" in saved
     card = await curator.fill(
         await curator.press(await curator.run("curate edit", id=54), "Edit words"), speaker="Ana"

@@ -29,7 +29,7 @@ def assert_inert(message):
 @pytest.mark.parametrize(
     ("backend", "pattern"),
     # Only the first two are of any difficulty to a database.
-    [*product(BACKENDS, [MARKUP, "😀"]), *product(["sqlite"], ["*", "_\n", "W"])],
+    [*product(BACKENDS, [MARKUP, "😀"]), *product(["sqlite"], ["*", "_\n", "W", "語"])],
 )
 async def test_every_card_holds_the_longest_text_as_text(world, pattern):
     curator, shown = world.curator, []

@@ -63,7 +63,7 @@ async def test_with_no_label_a_curator_vouches_for_the_speaker(world):
     )
     card = await world.member.says("statement", id=54)
     assert "**Quotation:** matched against a transcript" in card
-    assert f"**Attribution:** vouched for by {world.curator.mention}" in card
+    assert f"**Attribution:** vouched for by {world.curator.shown}" in card
 
 
 async def test_a_failure_is_listed_only_as_vouched_for(world):

@@ -133,7 +133,9 @@ async def test_quotas_refuse_additions_and_delete_nothing(world, monkeypatch):
     monkeypatch.setattr(quotas, "STATEMENTS", replace(quotas.STATEMENTS, most=3))
     await add_talk(world)
     assert "holds 1 transcripts" in cards.text(await add_talk(world, title="Another"))
-    assert "holds 3 statements" in cards.text(await world.admin.upload("data import", "q.csv", TABLE))
+    assert "holds 3 statements" in cards.text(
+        await world.admin.upload("data import", "q.csv", TABLE)
+    )
     assert "holds 3 statements" in await world.curator.says("add", quote="One more for the road")
     assert "Ana Ruiz" in await world.member.says("check", quote=ANAS)
 
