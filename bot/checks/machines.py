@@ -97,7 +97,8 @@ def _text(entry: Any) -> str | None:
 
 
 def _speaker(entry: dict[str, Any]) -> str | None:
-    given = (entry.get(key) for key in _SPEAKER_KEYS)
+    values = (entry.get(key) for key in _SPEAKER_KEYS)
+    given = (int(one) if isinstance(one, float) and one.is_integer() else one for one in values)
     return next((str(one) for one in given if isinstance(one, str | int) and one != ""), None)
 
 

@@ -36,7 +36,8 @@ def decode(data: bytes) -> str:
 
 
 def unwrapped(text: str) -> str:
-    """Without the code fence of a chat message, or a comment line above JSON."""
+    """Without the code fence of a chat message, a terminal's colours, or a comment above JSON."""
+    text = re.sub(r"\x1b\[[0-9;]*[mK]", "", text)
     if text.lstrip().startswith("```") and text.rstrip().endswith("```"):
         text = text.strip().removesuffix("```").partition("\n")[2]
     return re.sub(r"\A\s*(?://.*\n)+(?=\s*[\[{])", "", text)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 
 from bot.domain.errors import Refusal
-from bot.domain.files import MEGABYTE
+from bot.domain.files import MEGABYTE, TooLarge
 from bot.domain.scores import Forecast
 from bot.domain.statements import Change, Statement
 from bot.domain.transcripts import TranscribedSource
@@ -26,14 +26,14 @@ Person = tuple[str, int | None]
 
 
 def too_many_rows() -> Refusal:
-    return Refusal(
+    return TooLarge(
         f"The file has more than {MOST_ROWS:,} rows, which is the limit. Split it into smaller "
         "files."
     )
 
 
 def too_deep() -> Refusal:
-    return Refusal(
+    return TooLarge(
         f"The file is nested more than {DEEPEST_NESTING} levels deep. Export it as a flat list."
     )
 

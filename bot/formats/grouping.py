@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from bot.formats import credits, typed
+from bot.formats.entries import check_rows
 from bot.formats.layout import (
     CUT_CREDIT,
     FINISHED,
@@ -24,6 +25,7 @@ _TOPIC = re.compile(r"\b(quot\w+|sayings|said|favou?rites?|collection|\d{4})\b",
 _OPENS = re.compile(r"(?:[^:\"“\n]{1,80}:\**\s+)?[*_]{0,3}[\"“”„«]")
 _CLOSES_SINGLE = re.compile(r"\S['’](?!\w)")
 _ENDS_IN_CREDIT = re.compile(rf"\s{credits.DASH}\s?[@A-Z][^\"“”]{{0,80}}$")
+_ENDS_SENTENCE = re.compile(r"(\b[a-z]{2,}|[^\W\d]{4})[.!?](\s|$)")
 _LABEL = re.compile(r"[A-Z][^:!?]{0,60}: ")
 _DANGLING = re.compile(r"([,;]|\b(the|an?|of|and|or|but|than|my|your|their))$")
 
@@ -45,6 +47,7 @@ def passages(lines: Sequence[Line]) -> list[Passage]:
         else:
             new = [_marked(lines, at) or _unmarked(lines, at, layout)]
         found += new
+        check_rows(len(found) - MOST_LINES)  # A credit may yet join the last few.
         while at < len(lines) and lines[at].number <= new[-1].lines[-1].number:
             at += 1
     return found
@@ -129,15 +132,23 @@ def _stays_in_block(lines: Sequence[Line], at: int) -> bool:
     """Markdown lets a block quote run on without its marker."""
     above, line = lines[at - 1].text.lstrip("> "), lines[at].text
     is_last = at + 1 == len(lines) or lines[at + 1].after_gap
+    # A line that only its place would make a name may be the rest of a sentence: "tide, like…".
+    runs_on = not FINISHED.search(above) and (
+        _ENDS_SENTENCE.search(line) or not (is_last or _may_open_entry(lines[at + 1].text))
+    )
     return line.startswith(">") or not (
         not above
         or HEADING.match(line)
-        or credits.on_own_line(line, set_apart=True)
+        or credits.on_own_line(line, set_apart=not runs_on)
         or credits.on_own_line(above)
         or is_closed(above)
         or (is_last and FINISHED.search(above) and len(line) < 40 and not FINISHED.search(line))
         or (typed.split(line) and not line[0].islower())
     )
+
+
+def _may_open_entry(text: str) -> bool:
+    return bool(text[0] in ">#" or typed.split(text))
 
 
 def _marked(lines: Sequence[Line], at: int) -> Passage | None:

@@ -81,7 +81,7 @@ class Layout:
         )
         ends = [line.text for line in lines if not HEADING.match(line.text)] or [""]
         return cls(
-            spaced=gaps > 0 and gaps * (20 if wrapped else 8) >= len(lines),
+            spaced=gaps > 0 and (gaps + 1) * (20 if wrapped else 8) >= len(lines),
             margin=widest if wrapped else None,
             names_head=any(credits.on_own_line(text, set_apart=True) for text in ends[:1])
             and not credits.on_own_line(ends[-1], set_apart=True),

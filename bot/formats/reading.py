@@ -9,8 +9,9 @@ from typing import Protocol, cast
 
 from bot.domain.dates import checked_past
 from bot.domain.errors import Refusal
+from bot.domain.files import TooLarge
 from bot.domain.statements import validated
-from bot.formats import readers
+from bot.formats import readers, sizes
 from bot.formats.choosing import Chosen
 from bot.formats.entries import Belongings, Entry, Item, Remark, Skip
 from bot.formats.upload import Upload, check_rows
@@ -58,11 +59,25 @@ def read_file(
 ) -> Reading:
     """`count` is told of the rows read so far. `any_export` lifts the limits for our own JSON."""
     upload = Upload(data, any_export=any_export, chosen=chosen)
+    if not (upload.unlimited or upload.is_workbook) and sizes.is_wide(upload.data):
+        upload.data = sizes.narrowed(upload.data)
+        try:
+            _read(upload, today, lambda rows: None)
+        except TooLarge:
+            raise
+        except Refusal:
+            pass  # The stand-in lacks the real letters, so only its size is evidence.
+        del upload
+        upload = Upload(data, chosen=chosen)
+    return _read(upload, today, count)
+
+
+def _read(upload: Upload, today: date, count: Callable[[int], None]) -> Reading:
     limit_rows = (lambda rows: None) if upload.unlimited else check_rows
     if not upload.is_workbook and not upload.text.strip():
         raise Refusal("The file is empty. Choose the file that holds the quotes.")
     reader = next(one for one in READERS if one.recognises(upload))
-    if chosen and not getattr(reader, "HAS_COLUMNS", False):
+    if upload.chosen and not getattr(reader, "HAS_COLUMNS", False):
         raise Refusal(
             "I found no such columns to choose from in this file. Check their names, or import it "
             "without choosing."
@@ -73,7 +88,8 @@ def read_file(
             case Entry():
                 try:
                     tidy = validated(item.statement)
-                    if tidy.said and not item.complete:
+                    # Only our own exports number their rows, and they come back as they left.
+                    if tidy.said and not (item.complete or tidy.number):
                         checked_past(tidy.said, today)
                     reading.entries.append(
                         item if tidy is item.statement else replace(item, statement=tidy)

@@ -15,6 +15,8 @@ Record = dict[str, Any]
 
 _MOST_FIELDS = 100
 _JUDGED = 200
+# Leaves room for lists of tags or authors beside the quotes.
+_ITEMS_A_ROW = 2
 
 
 def read_document(document: Any, today: date, chosen: Chosen, form: str) -> Iterator[Item]:
@@ -99,13 +101,23 @@ def _is_quote(value: Any, chosen: Chosen) -> bool:
     return isinstance(list(value.values())[at], str)
 
 
-def _lists_in(value: Any, chosen: Chosen, key: str = "") -> Iterator[tuple[str, list[Any]]]:
+def _lists_in(document: Any, chosen: Chosen) -> Iterator[tuple[str, list[Any]]]:
+    total = 0
+    for key, values in _walked(document, chosen):
+        total += len(values) or 1
+        check_rows(total // _ITEMS_A_ROW)
+        yield key, values
+
+
+def _walked(value: Any, chosen: Chosen, key: str = "") -> Iterator[tuple[str, list[Any]]]:
     """Every list under any wrappers, with its key. A quote that stands alone is a list of one."""
+    if isinstance(value, list | dict):
+        check_rows(len(value))
     if isinstance(value, list) or _is_quote(value, chosen):
         yield key, value if isinstance(value, list) else [value]
     elif isinstance(value, dict):
         for name, inner in value.items():
-            yield from _lists_in(inner, chosen, name)
+            yield from _walked(inner, chosen, name)
 
 
 def _first_records(value: Any) -> Iterator[Record]:

@@ -2,13 +2,15 @@
 
 import csv
 import re
+from array import array
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import count as counter
 from itertools import islice
 
 from bot.domain.errors import Refusal
-from bot.formats import grouping, looks, typed, workbooks
+from bot.formats import grouping, looks, sizes, typed, workbooks
 from bot.formats.choosing import Chosen
 from bot.formats.columns import column_name, meanings
 from bot.formats.entries import LARGEST_UNPACKED, MOST_ROWS
@@ -20,6 +22,7 @@ csv.field_size_limit(LARGEST_UNPACKED)
 
 _SEPARATORS = ",;\t|"
 _HEADER_WITHIN = 30
+_ROOM_FOR_HEADERS = 1000
 _TITLE_ROWS = 2
 _LINES_IN_A_CELL = 50
 _LINE = re.compile(r"[^\n]*\n|[^\n]+")
@@ -42,6 +45,21 @@ class Table:
 
     def label(self, number: int) -> str:
         return f"{self.sheet} row {number}" if self.sheet else f"row {number}"
+
+
+class _Lines:
+    """A text's lines, cut out as they are asked for: a list of them would be a second copy."""
+
+    def __init__(self, text: str) -> None:
+        self._text = text
+        self._starts = array("L", [0])
+        self._starts.extend(map(re.Match.end, _LINE.finditer(text)))
+
+    def __len__(self) -> int:
+        return len(self._starts) - 1
+
+    def __getitem__(self, at: int) -> str:
+        return self._text[self._starts[at] : self._starts[at + 1]]
 
 
 def _header_score(cells: Sequence[str] | None, chosen: Chosen | None) -> int:
@@ -86,7 +104,7 @@ def from_text(text: str, chosen: Chosen | None = None) -> list[Table]:
     separator = max(scores, key=scores.__getitem__)
     if not scores[separator]:
         return []
-    table = _table("", _records(_LINE.findall(text), separator), chosen)
+    table = _table("", _records(_Lines(text), separator), chosen)
     # "Quotes" above lines that are not CSV is the title of a typed list.
     ragged = [cells is None or len(cells) != len(table.header) for _, cells in table.rows[:200]]
     is_typed = scores[separator] == 1 and (
@@ -134,7 +152,7 @@ def unnamed(text: str) -> list[Table]:
             found.append((count, width, separator))
     if not found:
         return []
-    return [with_header(_table("", _records(_LINE.findall(text), max(found)[2]), None))]
+    return [with_header(_table("", _records(_Lines(text), max(found)[2]), None))]
 
 
 def with_header(table: Table) -> Table:
@@ -166,9 +184,9 @@ def _is_header(cells: Sequence[str]) -> bool:
     )
 
 
-def _records(lines: list[str], separator: str) -> Iterator[Row]:
+def _records(lines: list[str] | _Lines, separator: str) -> Iterator[Row]:
     """After a record with broken quote marks, reading resumes on the line after it."""
-    number = start = 0
+    number = start = read_in_vain = 0
     while start < len(lines):
         rest = (lines[at] for at in range(start, len(lines)))
         reader = csv.reader(
@@ -177,12 +195,19 @@ def _records(lines: list[str], separator: str) -> Iterator[Row]:
         done = 0
         try:
             for cells in reader:
-                spanned, done = lines[start + done : start + reader.line_num], reader.line_num
-                for row in (separator == "\t" and _whole_rows(spanned)) or [cells]:
+                spanned, done = range(start + done, start + reader.line_num), reader.line_num
+                rows = _whole_rows([lines[at] for at in spanned]) if separator == "\t" else []
+                for row in rows or [cells]:
                     number += 1
                     yield number, row
             return
         except csv.Error:
+            read_in_vain += reader.line_num - done
+            if read_in_vain > sizes.MOST_LINES and isinstance(lines, _Lines):
+                raise Refusal(
+                    "Too many of the file's quote marks do not pair up. Inside a quoted cell, "
+                    'write " twice.'
+                ) from None
             number += 1
             line = lines[start + done]
             # Tab-separated files are often written with no quoting at all.
@@ -193,12 +218,13 @@ def _records(lines: list[str], separator: str) -> Iterator[Row]:
             start += done + _broken_lines(lines, start + done, separator)
 
 
-def _broken_lines(lines: list[str], at: int, separator: str) -> int:
+def _broken_lines(lines: list[str] | _Lines, at: int, separator: str) -> int:
     """How many lines a broken record has, so that the end of its cell is not taken for a row."""
     if separator == "\t" and "\t" in lines[at]:
         return 1
     is_open = lines[at].count('"') % 2
-    for count, line in enumerate(lines[at + 1 : at + _LINES_IN_A_CELL] if is_open else (), 2):
+    following = range(at + 1, min(at + _LINES_IN_A_CELL, len(lines))) if is_open else ()
+    for count, line in enumerate((lines[later] for later in following), 2):
         if line.count('"') % 2:
             closes = re.search(rf'"({re.escape(separator)}|$)', line) and line[0] != '"'
             return count if closes else 1
@@ -211,14 +237,25 @@ def _whole_rows(lines: list[str]) -> list[list[str]]:
     return rows if len({len(row) for row in rows}) == 1 and len(rows[0]) > 1 else []
 
 
+def _counted(rows: Iterator[Row], so_far: Iterator[int]) -> Iterator[Row]:
+    """The limit is for all of a workbook's sheets together."""
+    for row in rows:
+        if any(row[1] or ()) and next(so_far) > MOST_ROWS + _ROOM_FOR_HEADERS:
+            raise too_many_rows()
+        yield row
+
+
 def from_workbook(data: bytes, chosen: Chosen | None = None) -> list[Table]:
+    found: list[Table] = []
+    rows = counter(1)
     try:
-        return [
-            Table(sheet.title, [], [], is_hidden=True)
-            if sheet.is_hidden
-            else replace(_table(sheet.title, sheet.rows, chosen), layout=sheet.layout)
-            for sheet in workbooks.sheets(data)
-        ]
+        for sheet in workbooks.sheets(data):
+            if sheet.is_hidden:
+                found.append(Table(sheet.title, [], [], is_hidden=True))
+                continue
+            table = _table(sheet.title, _counted(sheet.rows, rows), chosen)
+            found.append(replace(table, layout=sheet.layout))
+        return found
     except Refusal:
         raise
     except Exception as error:  # openpyxl lets many kinds of error out of a damaged file.

@@ -6,17 +6,19 @@ import zlib
 from contextlib import suppress
 from functools import cached_property
 from io import BytesIO
+from itertools import islice
 from typing import Any
 
 from bot.domain.errors import Refusal
 from bot.domain.files import MEGABYTE, TooLarge, check_size, decode, parse_json, unwrapped
-from bot.formats import tables, yaml_text
+from bot.formats import sizes, tables, yaml_text
 from bot.formats.choosing import Chosen
 from bot.formats.columns import column_name
 from bot.formats.entries import (
     DEEPEST_NESTING,
     LARGEST_FILE,
     LARGEST_UNPACKED,
+    MOST_ROWS,
     USE_THE_TERMINAL,
 )
 from bot.formats.entries import check_rows as check_rows
@@ -25,6 +27,7 @@ from bot.formats.tables import Table
 
 _JSON = re.compile(r'\s*(\{\s*["}]|\[\s*[\[{"\]])')
 _JSON_LINES = re.compile(r"^\{.*\}[ \t]*\n\s*^\{", re.MULTILINE)
+_FILLED_LINE = re.compile(r"\S[^\n]*")
 _GZIP = b"\x1f\x8b"
 _OURS = re.compile(rb'\s*(\xef\xbb\xbf)?\{\s*"format":\s*"wisdom-ledger/')
 
@@ -42,13 +45,15 @@ class Upload:
                 check_size(len(data), LARGEST_FILE)
             most = None if self.unlimited else LARGEST_UNPACKED
             self.data = _unzipped(data, most) if data.startswith(_GZIP) else data
+            self.is_workbook = self.data.startswith(b"PK\x03\x04")
+            if not (self.unlimited or self.is_workbook):
+                sizes.check_text(self.data, is_json=_opens_as_json(self.data))
         except TooLarge:
             if is_ours:
                 raise Refusal(
                     f"This export is too large to import here. {USE_THE_TERMINAL}"
                 ) from None
             raise
-        self.is_workbook = self.data.startswith(b"PK\x03\x04")
 
     @cached_property
     def text(self) -> str:
@@ -57,7 +62,11 @@ class Upload:
             raise Refusal(
                 "This is an old or password-protected Office file. Save it as plain .xlsx or CSV."
             )
-        return "" if self.is_workbook else unwrapped(decode(self.data))
+        if self.is_workbook:
+            return ""
+        text = decode(self.data)
+        self.data = b""  # Up to 200 MB, which no reader of text needs again.
+        return unwrapped(text)
 
     @cached_property
     def is_json_lines(self) -> bool:
@@ -68,6 +77,8 @@ class Upload:
         """None unless the whole file is one JSON value."""
         if self.is_json_lines or not _JSON.match(self.text):
             return None
+        if not self.unlimited:  # Blank lines or a comment may have hidden it from the first count.
+            sizes.check_count(sum(map(self.text.count, ",[{")), sizes.MOST_JSON_VALUES, "values")
         document = parse_json(self.text)
         check_nesting(document)
         return document
@@ -75,12 +86,14 @@ class Upload:
     @cached_property
     def json_lines(self) -> list[tuple[str, Any]]:
         """Each line's label and value; a refusal stands in for a broken line."""
-        lines = [pair for pair in enumerate(self.text.split("\n"), 1) if pair[1].strip()]
+        lines = list(islice(_FILLED_LINE.finditer(self.text), MOST_ROWS + 1))
         check_rows(len(lines))
         values = []
-        for number, line in lines:
+        number, counted = 1, 0
+        for line in lines:
+            number, counted = number + self.text.count("\n", counted, line.start()), line.start()
             try:
-                check_nesting(value := parse_json(line))
+                check_nesting(value := parse_json(line[0]))
             except Refusal as refusal:
                 value = refusal
             values.append((f"line {number}", value))
@@ -119,6 +132,10 @@ def check_nesting(document: Any) -> None:
         ]
     if level:
         raise too_deep()
+
+
+def _opens_as_json(data: bytes) -> bool:
+    return _JSON.match(data[:4096].replace(b"\x00", b"").decode("ascii", "ignore")) is not None
 
 
 def is_own_export(data: bytes) -> bool:

@@ -11,9 +11,7 @@ from typing import Any
 from zipfile import ZipFile
 
 from bot.domain.dates import spell_position
-from bot.domain.errors import Refusal
-from bot.domain.files import MEGABYTE
-from bot.formats.entries import LARGEST_UNPACKED
+from bot.formats import sizes
 
 _MOST_COLUMNS = 100
 _SHEET_ROWS = 2**20
@@ -49,11 +47,7 @@ def sheets(data: bytes) -> Iterator[Sheet]:
     from openpyxl import load_workbook  # Slow to import, and seldom needed.
 
     with ZipFile(BytesIO(data)) as archive:
-        if sum(member.file_size for member in archive.infolist()) > LARGEST_UNPACKED:
-            raise Refusal(
-                f"The workbook unpacks to more than {LARGEST_UNPACKED // MEGABYTE} MB. Save "
-                "it as CSV, or split it."
-            )
+        sizes.check_workbook(archive)
         with warnings.catch_warnings(action="ignore"):
             found: list[Any] = load_workbook(
                 BytesIO(data), read_only=True, data_only=True

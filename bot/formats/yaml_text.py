@@ -1,6 +1,8 @@
 """YAML as plain lists, maps and strings, within the limits that JSON has."""
 
-from typing import Any
+import sys
+from collections.abc import Iterable, Iterator
+from typing import Any, cast
 
 import yaml
 
@@ -21,8 +23,12 @@ class BrokenYaml(Refusal):
 def load(text: str) -> Any:
     """Several documents are given as a list."""
     try:
-        _check_limits(text)
-        documents = [_plain(node) for node in yaml.compose_all(text, _LOADER)]
+        events = _within_limits(yaml.parse(text, _LOADER))
+        documents = []
+        for event in events:
+            if isinstance(event, yaml.NodeEvent):
+                documents.append(_plain(event, events))
+                check_rows(len(documents))
     except yaml.YAMLError as error:
         mark = getattr(error, "problem_mark", None)
         raise BrokenYaml(
@@ -35,16 +41,17 @@ def load(text: str) -> Any:
     return [item for one in documents for item in (one if isinstance(one, list) else [one])]
 
 
-def _check_limits(text: str) -> None:
+def _within_limits(events: Iterable[Any]) -> Iterator[Any]:
     depth = 0
     anchors = set()
-    for count, event in enumerate(yaml.parse(text, _LOADER)):
+    for count, event in enumerate(events):
         if isinstance(event, yaml.AliasEvent):
-            if event.anchor in anchors:  # Otherwise it is Markdown's emphasis, and not YAML.
-                raise Refusal(
-                    "The YAML uses aliases, which can expand without limit. Write the values out."
-                )
-        elif isinstance(event, yaml.NodeEvent):
+            if event.anchor not in anchors:  # Markdown's emphasis, and not YAML.
+                raise yaml.MarkedYAMLError(problem_mark=cast(Any, event.start_mark))
+            raise Refusal(
+                "The YAML uses aliases, which can expand without limit. Write the values out."
+            )
+        if isinstance(event, yaml.NodeEvent):
             anchors.add(event.anchor)
         depth += isinstance(event, yaml.CollectionStartEvent)
         depth -= isinstance(event, yaml.CollectionEndEvent)
@@ -52,20 +59,27 @@ def _check_limits(text: str) -> None:
             raise too_deep()
         if count > MOST_ROWS:
             check_rows(count // _EVENTS_A_ROW)
+        yield event
 
 
-def _plain(node: yaml.Node) -> Any:
-    if isinstance(node, yaml.ScalarNode):
-        return None if not node.style and node.value in _NULLS else node.value
-    if isinstance(node, yaml.SequenceNode):
-        return list(map(_plain, node.value))
-    found = {}
-    for key, value in node.value:
-        name = key.value if isinstance(key, yaml.ScalarNode) else "?"
+def _plain(event: Any, events: Iterator[Any]) -> Any:
+    """Built straight from the events, which count as they come: a tree of nodes would not."""
+    if isinstance(event, yaml.ScalarEvent):
+        return None if not event.style and event.value in _NULLS else event.value
+    is_list = isinstance(event, yaml.SequenceStartEvent)
+    items: list[Any] = []
+    found: dict[str, Any] = {}
+    while not isinstance(inner := next(events), yaml.CollectionEndEvent):
+        check_rows(len(items) + len(found) + 1)
+        value = _plain(inner, events)
+        if is_list:
+            items.append(value)
+            continue
+        name = sys.intern(inner.value) if isinstance(inner, yaml.ScalarEvent) else "?"
         if name in found:  # A loader would keep the last, and lose a quote without a word.
             raise BrokenYaml(
-                f"The YAML repeats “{shorten(name, 40)}” at line {key.start_mark.line + 1}. "
+                f"The YAML repeats “{shorten(name, 40)}” at line {inner.start_mark.line + 1}. "
                 "Start each record with a dash."
             )
-        found[name] = _plain(value)
-    return found
+        found[name] = _plain(next(events), events)
+    return items if is_list else found

@@ -6,7 +6,7 @@ from argparse import Namespace
 
 import pytest
 
-from bot.formats import upload
+from bot.formats import entries, upload
 from bot.formats.readers import own_export
 from bot.settings import Settings
 from bot.store import servers
@@ -118,7 +118,7 @@ async def test_only_the_command_line_takes_an_export_past_the_limits(
     content = pack(json.dumps(await world.admin.export()).encode())
     for module, limit in [
         (own_export, "MOST_ROWS"),
-        (upload, "MOST_ROWS"),
+        (entries, "MOST_ROWS"),
         (upload, "LARGEST_FILE"),
         (upload, "LARGEST_UNPACKED"),
         (terminal, "LARGEST_FILE"),

@@ -10,6 +10,7 @@ from pydantic import TypeAdapter, ValidationError
 
 from bot.domain.dates import YEARS
 from bot.domain.errors import Refusal
+from bot.domain.files import TooLarge
 from bot.domain.scores import PERCENTS, Forecast
 from bot.domain.statements import FIELDS, MEMBER_FIELDS, Change, State, Statement, checked_text
 from bot.domain.text import LARGEST_ID, clean, shorten
@@ -55,7 +56,7 @@ def read(upload: Upload, today: date) -> Iterator[Item]:
     if isinstance(shelved := document.get("shelved"), list):
         records = [*records, *shelved]
     if len(records) > MOST_ROWS and not upload.unlimited:
-        raise Refusal(f"This export has more than {MOST_ROWS:,} statements. {USE_THE_TERMINAL}")
+        raise TooLarge(f"This export has more than {MOST_ROWS:,} statements. {USE_THE_TERMINAL}")
     yield _belongings(document)
     for position, record in enumerate(records, 1):
         row = f"entry {position}"

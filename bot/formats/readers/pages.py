@@ -35,6 +35,7 @@ def recognises(upload: Upload) -> bool:
 
 
 def read(upload: Upload, today: date) -> Iterator[Item]:
+    check_rows(upload.text.count("\n") // 6)
     lines = _lines(upload.text)
     check_rows(len(lines) // 3)
     title = _title_at(lines) or 0
