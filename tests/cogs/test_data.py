@@ -28,7 +28,7 @@ async def test_preview_import_again_and_undo(world):
     assert numbers(await admin.run("wall", speaker="Ana")) == []
     await world.restart()
     assert "Imported" in text(await admin.press(preview, "List 2, vouched for by me"))
-    assert f"vouched for by {admin.mention}" in await world.member.says("statement", id=55)
+    assert "vouched for by @Ada" in await world.member.says("statement", id=55)
     assert "0 new, 3 repeated" in text(await admin.upload("data import", "again.csv", QUOTES))
 
     await admin.run("add", quote="Our own", speaker="Ana")
@@ -172,7 +172,7 @@ async def test_reading_a_channel(reading_world):
     await world.admin.press(preview, "List 1, vouched for by me")
     card = await world.member.says("statement", id=54)
     for kept in (
-        f"#54 · {world.curator.mention}",
+        "#54 · @Cas",
         f"added by {world.member.mention}",
         message.jump_url,
     ):
