@@ -56,6 +56,7 @@ def run_command_lines(preview: Any, bot: WisdomLedger, entities: Entities) -> No
                 )
             except (Refusal, simcord.SetupError) as mistake:
                 await page.viewer.send(channel, line)
+                action.dispatched = True
                 _aim(page, post_as_bot(preview.env, channel, escape(str(mistake)[:900])))
             receipt = preview._finish_action(page, action, "settled", cursor)
             preview._publish_message_pages()
