@@ -18,7 +18,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine, create_async_en
 from bot.domain.errors import Erased, Refusal
 from bot.domain.servers import Server
 from bot.domain.shares import Share, Turns
-from bot.store import addresses, postgres
+from bot.store import addresses, cursors, postgres
 from bot.store.tables import servers
 
 Connection = AsyncConnection
@@ -173,6 +173,7 @@ class Database:
     def _sqlite_engine(self, **options: Any) -> AsyncEngine:
         arguments = {"timeout": _LOCK_WAIT_SECONDS, "isolation_level": None}
         engine = self._engine(self.url, connect_args=arguments, **options)
+        event.listen(engine.sync_engine, "connect", cursors.save_trips)
         event.listen(engine.sync_engine, "connect", _configure_sqlite)
         return engine
 
