@@ -1,6 +1,7 @@
 """What a quote leaves out just beyond its ends. Each function gives the lost word's position."""
 
 from itertools import takewhile
+from bot.checks.sentences import REACH
 
 from bot.checks import english, sentences
 from bot.checks.tokens import GAP, LOOSE, PAUSE, STOP
@@ -44,7 +45,9 @@ def negation_before(transcript: Transcript, start: int) -> int | None:
 def negation_after(transcript: Transcript, last: int) -> int | None:
     """Keeps "I think it is" from being cut out of "I think it is, um, not"."""
     words, following = transcript.words, last + 1
-    while words.has(following, LOOSE) and not words.has(following, STOP):
+    while (
+        following < last + REACH and words.has(following, LOOSE) and not words.has(following, STOP)
+    ):
         following += 1
     if (
         english.is_adverb(words.key(following))
