@@ -1,9 +1,9 @@
 """What a quote leaves out just beyond its ends. Each function gives the lost word's position."""
 
 from itertools import takewhile
-from bot.checks.sentences import REACH
 
 from bot.checks import english, sentences
+from bot.checks.sentences import REACH
 from bot.checks.tokens import GAP, LOOSE, PAUSE, STOP
 from bot.checks.transcript import Transcript
 from bot.checks.words import Words

@@ -117,7 +117,9 @@ def heavy_jobs(world):
         )
         assert len(report.new) == ROWS
 
-    async def too_long(bomb=gzip.compress(b"quote,speaker\n" + b"a b,c\n" * 15_000_000)):
+    bomb = gzip.compress(b"quote,speaker\n" + b"a b,c\n" * 15_000_000)
+
+    async def too_long():
         with suppress(Refusal):
             await importing.read(bomb, (await admin()).today, Progress())
             raise AssertionError("It was not refused")

@@ -13,23 +13,26 @@ import shutil
 import sqlite3
 import statistics
 import time
+from contextlib import asynccontextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from types import SimpleNamespace
 
-from bot.actions import configure
+from bot.actions import configure, visiting
 from bot.domain.filters import Filter, Place, Sort
 from bot.domain.posts import FeedName
 from bot.domain.servers import Actor, Rank
 from bot.domain.statements import Kind, Status
-from bot.store import posts, servers
+from bot.queries import pages
+from bot.store import posts
 from bot.store.migrate import open_database
-from cogs import browse
+from bot.ui.pages import page_card
+from bot.ui.statements import quote_card
 from tests.benchmarks.synthetic import VOCABULARY, fill
+from tests.support import databases
 from tests.support.databases import recorded
 from tests.support.world import START, open_world
 
-LARGE, SMALL, RUNS, BASELINE_RUNS = 1, 2, 200, 11
+LARGE, SMALL, RUNS, POSTGRES_RUNS, BASELINE_RUNS = 1, 2, 200, 50, 11
 ORDERS = {
     Sort.NEWEST: "key DESC",
     Sort.OLDEST: "key",
@@ -82,16 +85,16 @@ CASES = [
 ]
 
 
+async def viewer(db, guild_id):
+    return Actor(await visiting.arrive(db, guild_id, 1, "Mia", START), 1, Rank.MEMBER, START)
+
+
 async def product(db, guild_id, wanted, index):
-    async with db.read() as conn:
-        server, _ = await servers.find_with_member(conn, guild_id, 1)
-    visit = SimpleNamespace(db=db, server=server, today=START.date())
-    work = (
-        browse.random_quote(visit, wanted)
-        if wanted.place is Place.WALL
-        else browse.page(visit, wanted, index)
-    )
-    return (await work)[0].to_components()
+    actor = await viewer(db, guild_id)
+    if wanted.place is Place.WALL:
+        return quote_card(await pages.random_quote(db, actor, wanted)).to_components()
+    shown = await pages.page(db, actor, wanted, index)
+    return page_card(shown.page, actor.today, shown.forecasts).to_components()
 
 
 def baseline(raw, wanted, index):
@@ -146,24 +149,21 @@ def p99(times):
     return statistics.quantiles(times, n=100)[98]
 
 
-async def compare(db):
+async def compare(db, postgres):
     raw = sqlite3.connect(db.file)
     print(
-        "| Work | p50 | p99 | Floor | Helped | Baseline | Speed-up | Target "
-        "|\n|---|---|---|---|---|---|---|---|"
+        "| Work | Bot | p99 | Helped | Against Helped | PostgreSQL | Floor | Baseline | Against it | Target |"
     )
     for name, target, make in CASES:
-        ours, floors, baselines, better = [], [], [], []
+        ours, theirs, floors, baselines, better = [], [], [], [], []
         for run in range(RUNS):
             wanted = make()
-            async with db.read() as conn:
-                last = (
-                    await browse.browse.page(
-                        conn, await servers.find(conn, LARGE), wanted, 0, START.date()
-                    )
-                ).count
-            index = rng.randrange(last or 1)
+            index = rng.randrange(
+                (await pages.page(db, await viewer(db, LARGE), wanted)).page.count or 1
+            )
             ours.append(await timed(lambda: product(db, LARGE, wanted, index)))
+            if postgres and run < POSTGRES_RUNS:
+                theirs.append(await timed(lambda: product(postgres, LARGE, wanted, index)))
             with recorded() as queries:
                 await product(db, LARGE, wanted, index)
             floors.append(
@@ -172,17 +172,27 @@ async def compare(db):
             if run < BASELINE_RUNS:
                 baselines.append(await timed(lambda: baseline(raw, wanted, index)))
                 better.append(await timed(lambda: helped(raw, wanted, index)))
-        gain, near_floor = (
-            p50(baselines) / p50(ours),
-            p50(ours) <= max(4 * p50(floors), p50(floors) + 5),
-        )
+        bot, floor = p50(ours), p50(floors)
+        gain, near_floor = p50(baselines) / bot, bot <= max(4 * floor, floor + 5)
         verdict = f"{target}×" + " missed" * (gain < target) + ", far from floor" * (not near_floor)
         print(
-            f"| {name} | {p50(ours):.1f} | {p99(ours):.1f} | {p50(floors):.1f} | "
-            f"{p50(better):.0f} | "
-            f"{p50(baselines):.0f} | {gain:.1f}× | {verdict} |",
+            f"| {name} | {bot:.1f} | {p99(ours):.1f} | {p50(better):.0f} | {p50(better) / bot:.1f}× | "
+            f"{p50(theirs or [0]):.1f} | {floor:.1f} | {p50(baselines):.0f} | {gain:.1f}× | {verdict} |",
             flush=True,
         )
+
+
+@asynccontextmanager
+async def large_server_on_postgres():
+    if not databases.POSTGRES:
+        yield None
+        return
+    async with databases.empty_postgres() as url, open_database(url) as db:
+        for guild_id in range(1, 202):
+            await fill(db, guild_id, 100_000 if guild_id == LARGE else 450)
+        async with db.read() as conn:
+            await conn.exec_driver_sql("VACUUM ANALYZE")
+        yield db
 
 
 async def ratio(name, target, small, large):
@@ -221,7 +231,8 @@ async def main(folder):
         open_database(f"sqlite:///{folder}/full.db") as full,
         open_database(f"sqlite:///{folder}/tenth.db") as tenth,
     ):
-        await compare(full)
+        async with large_server_on_postgres() as postgres:
+            await compare(full, postgres)
 
         def small_server(db):
             async def commands():
