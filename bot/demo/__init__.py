@@ -80,6 +80,7 @@ async def _show(env: Any, bot: WisdomLedger, port: int | None, open_browser: boo
     ) as preview:
         page.run_command_lines(preview, bot, entities)
         page.scroll_to_answers(preview)
+        page.outlast_refreshes(preview)
         print(f"Open {preview.url}", flush=True)
         print(f"Paste {FIRST_LINES[0]} into the message box. Ctrl-C stops.", flush=True)
         if open_browser:

@@ -1,8 +1,9 @@
-"""Two things that simcord's page does not do: run a pasted command, and scroll to an answer.
+"""What simcord's page does not do: run a pasted command, and scroll to an answer.
 
-It has no public hook for either, so this wraps two private methods of the version that is pinned.
+It has no public hooks for these, so this wraps private methods of the version that is pinned.
 """
 
+import asyncio
 from collections.abc import Mapping
 from typing import Any
 
@@ -29,6 +30,23 @@ def scroll_to_answers(preview: Any) -> None:
         return finish(page, *arguments, **options)
 
     preview._finish_action = finish_in_view
+
+
+def outlast_refreshes(preview: Any) -> None:
+    """The page would drop a line that is sent while a scheduled post is being shown."""
+    act, refresh, turn = preview._action, preview.refresh, asyncio.Lock()
+
+    async def act_in_turn(context_id: str | None, body: Any) -> Any:
+        async with turn:
+            if isinstance(body, dict) and body.get("kind") == "send_message":
+                body = body | {"published_revision": preview._get_page(context_id).revision}
+            return await act(context_id, body)
+
+    async def refresh_in_turn() -> None:
+        async with turn:
+            await refresh()
+
+    preview._action, preview.refresh = act_in_turn, refresh_in_turn
 
 
 def run_command_lines(preview: Any, bot: WisdomLedger, entities: Entities) -> None:

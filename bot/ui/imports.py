@@ -15,7 +15,7 @@ from bot.ui import parts
 from bot.ui.columns import Picks, menus
 from bot.ui.parts import Card, Press, button, row, rule
 from bot.ui.statements import entry
-from bot.ui.text import clip, escape, lines, width
+from bot.ui.text import clip, escape, lines, room_for
 
 DETAILS_FILE = "import-report.txt"
 _DETAILS_SHOWN, _NOTES_SHOWN = 4, 5
@@ -63,7 +63,7 @@ def preview_card(
     room = _ROOM_FOR_SAMPLES
     for number, one in islice(zip(report.numbers, report.new, strict=True), import_report.SAMPLES):
         text = entry(replace(one.statement, number=number), today)
-        if (room := room - width(text)) >= 0:
+        if (room := room - room_for(text)) >= 0:
             samples += [rule(), text]
     listable = [one for one in report.new if one.statement.state is State.LISTED]
     vouching = not all(one.complete for one in listable)

@@ -152,7 +152,7 @@ def p99(times):
 async def compare(db, postgres):
     raw = sqlite3.connect(db.file)
     print(
-        "| Work | Bot | p99 | Helped | Against Helped | PostgreSQL | Floor | Baseline | Against it | Target |"
+        "| Work | Bot | p99 | Helped | Speed-up | PostgreSQL | Floor | Naive | Speed-up | Target |"
     )
     for name, target, make in CASES:
         ours, theirs, floors, baselines, better = [], [], [], [], []
@@ -176,8 +176,9 @@ async def compare(db, postgres):
         gain, near_floor = p50(baselines) / bot, bot <= max(4 * floor, floor + 5)
         verdict = f"{target}×" + " missed" * (gain < target) + ", far from floor" * (not near_floor)
         print(
-            f"| {name} | {bot:.1f} | {p99(ours):.1f} | {p50(better):.0f} | {p50(better) / bot:.1f}× | "
-            f"{p50(theirs or [0]):.1f} | {floor:.1f} | {p50(baselines):.0f} | {gain:.1f}× | {verdict} |",
+            f"| {name} | {bot:.1f} | {p99(ours):.1f} | {p50(better):.0f} | "
+            f"{p50(better) / bot:.1f}× | {p50(theirs or [0]):.1f} | {floor:.1f} | "
+            f"{p50(baselines):.0f} | {gain:.1f}× | {verdict} |",
             flush=True,
         )
 
