@@ -65,6 +65,10 @@ def _dispatch(arguments: argparse.Namespace) -> int:
             from bot.terminal.adopt import adopt
 
             asyncio.run(adopt(Settings.load(), everything=arguments.all))
+        case "source":
+            from bot.terminal.sources import add_sources
+
+            return 0 if asyncio.run(add_sources(Settings.load(), arguments)) else EXIT_REFUSED
         case "demo":
             _demo(arguments.port, not arguments.no_browser)
         case _:
@@ -165,6 +169,16 @@ def _parser() -> argparse.ArgumentParser:
         metavar="FIELD=NAME",
         help="the column that holds a field, such as quote=Zitat; repeat it for other fields",
     )
+
+    source = commands.add_parser("source", help="add transcripts to a server")
+    add = source.add_subparsers(dest="action", required=True).add_parser(
+        "add", help="each is titled by its file's name, and dated by a YYYY-MM-DD in it"
+    )
+    add.add_argument("paths", type=Path, nargs="+", metavar="PATH", help="a file or a folder")
+    add.add_argument("--server", type=_server_id, required=True, metavar="ID")
+    add.add_argument("--suggest", action="store_true", help="send proposals from each to review")
+    for option in ("title", "date", "link"):
+        add.add_argument(f"--{option}", help=f"the {option}, for a single file")
 
     export = commands.add_parser("export", help="write a server's data to standard output")
     export.add_argument("--server", type=_server_id, required=True, metavar="ID")

@@ -28,6 +28,7 @@ from cogs import (
     curate,
     data,
     drafts,
+    excerpts,
     forecasts,
     help,
     privacy,
@@ -47,6 +48,7 @@ COGS: list[Any] = [
     drafts,
     forecasts,
     sources,
+    excerpts,
     curate,
     setup,
     data,
@@ -102,7 +104,7 @@ class WisdomLedger(discord.AutoShardedClient):
             on_delivery=self.metrics.delivery,
             posts_per_second=rate if paced else None,
         )
-        self.tree = Tree(self, Services(db, clock, self.courier, self.metrics.command))
+        self.tree = Tree(self, Services(db, clock, self.courier, self.metrics.command, settings))
         for cog in COGS:
             for command in cog.COMMANDS:
                 self.tree.add_command(command)

@@ -14,6 +14,7 @@ from bot.domain.errors import Refusal
 from bot.domain.servers import Rank
 from bot.domain.statements import FIELDS, RATINGS, Basis, Kind, State, Statement
 from bot.domain.text import clean
+from bot.proposing.reshaping import Move
 from bot.ui import parts
 from bot.ui.drafts import CAPTURE_FIELDS, NONE, Sheet, draft_card, draft_form, share_card
 from bot.ui.parts import Card, Press
@@ -80,6 +81,22 @@ async def choose_member(visit: Visit, token: str) -> None:
         raise Refusal(STALE_BUTTON)
     name, member = await visit.person(f"<@{visit.chosen}>")
     await _amend(visit, draft, {"speaker": name, "speaker_member": member})
+
+
+@on(Press.DRAFT_PERSON, Rank.CURATOR)
+async def choose_person(visit: Visit, token: str) -> None:
+    draft = await _load(visit, token)
+    if visit.chosen not in draft.aids.people:
+        raise Refusal(STALE_BUTTON)
+    await visit.update(
+        draft_card(await drafting.attribute(visit.db, visit.actor, draft, visit.chosen))
+    )
+
+
+@on(Press.DRAFT_MOVE, Rank.CURATOR)
+async def move_an_end(visit: Visit, token: str, move: Move) -> None:
+    draft = await _load(visit, token)
+    await _amend(visit, draft, {"quote": draft.aids.moves.get(move, draft.statement.quote)})
 
 
 @on(Press.DRAFT_WALL, Rank.MEMBER)

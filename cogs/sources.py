@@ -18,11 +18,12 @@ from bot.ui.parts import Card, Press
 from bot.ui.text import escape
 from cogs import options
 from cogs.confirm import asking
+from cogs.groups import source_commands
 from cogs.options import Link, Name, QuoteText, Short, Title
-from cogs.router import FOR_EVERYONE, group, on
+from cogs.router import FOR_EVERYONE, on
 from cogs.visit import Visit
 
-commands = group("source", "Transcripts to check quotes against (curators)", Rank.CURATOR)
+commands = source_commands
 
 
 @app_commands.command(

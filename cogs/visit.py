@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date
 from io import BytesIO
 from typing import Any
@@ -15,6 +15,7 @@ from bot.delivery.courier import Courier
 from bot.domain.clock import Clock
 from bot.domain.errors import Refusal
 from bot.domain.servers import Actor, Rank, Server
+from bot.settings import Settings
 from bot.store.database import Database
 from bot.ui.parts import Card, Form, is_marked, plain
 from cogs.people import People
@@ -40,6 +41,7 @@ class Services:
     courier: Courier
     # Told each interaction's name, outcome and duration in seconds.
     observe: Callable[[str, str, float], None]
+    settings: Settings = field(default_factory=lambda: Settings(""))
 
 
 class Visit:
@@ -188,8 +190,12 @@ class Visit:
     @property
     def chosen(self) -> str:
         """The value picked in a menu."""
+        return next(iter(self.all_chosen), "")
+
+    @property
+    def all_chosen(self) -> list[str]:
         data: Any = self.interaction.data
-        return str(next(iter(data.get("values") or [""])))
+        return list(map(str, data.get("values") or []))
 
     @property
     def typed(self) -> dict[str, str]:

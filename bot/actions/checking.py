@@ -150,7 +150,7 @@ async def sketched(db: Database, server: Server, entries: list[Entry]) -> dict[i
         stored = await transcripts.sketches(conn, [entry.source.id for entry in entries])
     for entry in entries:
         if entry.source.id not in stored:
-            sketch = await in_worker(partial(sketches.sketch_of, await _prepare(db, entry, None)))
+            sketch = await in_worker(partial(sketches.sketch_of, await prepared(db, entry)))
             async with db.write(server) as conn:
                 await transcripts.set_sketch(conn, entry, sketch)
             stored[entry.source.id] = sketch
@@ -180,8 +180,9 @@ async def against(
     aliases: Collection[str] = (),
     packed: bytes | None = None,
 ) -> Finding:
-    transcript = await _prepare(db, entry, packed)
-    return await in_worker(lambda: check(transcript, quote, speaker, entry.summary.names, aliases))
+    transcript = await prepared(db, entry, packed)
+    found = await in_worker(lambda: check(transcript, quote, speaker, entry.summary.names, aliases))
+    return replace(found, machine_transcribed=entry.summary.machine_made)
 
 
 def with_finding(statement: Statement, finding: Finding | None) -> Statement:
@@ -202,13 +203,14 @@ def with_finding(statement: Statement, finding: Finding | None) -> Statement:
     is_out = statement.state in (State.LISTED, State.SHELVED)
     return replace(
         new,
+        machine_transcribed=finding.machine_transcribed and finding.span is not None,
         vouched_by=new.vouched_by if vouched else None,
         override=objection if answered else None,
         doubt=objection if is_out and not answered else None,
     )
 
 
-async def _prepare(db: Database, entry: Entry, packed: bytes | None) -> Transcript:
+async def prepared(db: Database, entry: Entry, packed: bytes | None = None) -> Transcript:
     digest = entry.summary.digest
     if transcript := _prepared.get(digest):
         _prepared.move_to_end(digest)

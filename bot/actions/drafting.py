@@ -9,8 +9,9 @@ from typing import Any
 
 from pydantic import TypeAdapter
 
-from bot.actions import gate, guards
+from bot.actions import excerpting, gate, guards, sourcing
 from bot.actions.examining import Lead, Ruling
+from bot.actions.excerpting import Aids
 from bot.actions.trimming import trimmed
 from bot.actions.workers import in_worker
 from bot.checks.finding import Finding
@@ -33,9 +34,10 @@ class Mode(StrEnum):
     EDIT = "edit"
     OVERRIDE = "override"
     RESTORE = "restore"
+    EXCERPT = "excerpt"
 
 
-_NEW = (Mode.CAPTURE, Mode.OVERRIDE)
+_NEW = (Mode.CAPTURE, Mode.OVERRIDE, Mode.EXCERPT)
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,6 +58,7 @@ class Draft:
     former_due: date | None = None
     # The submitter's name, by their id.
     names: dict[int, str] = field(default_factory=dict)
+    aids: Aids = field(default_factory=Aids)
 
     @property
     def edits(self) -> dict[str, Any]:
@@ -131,6 +134,14 @@ async def amend(db: Database, actor: Actor, draft: Draft, **values: Any) -> Draf
         async with db.read() as conn:
             await guards.refuse_opted_out(conn, actor, draft.statement)
     return await keep(db, actor, draft)
+
+
+async def attribute(db: Database, actor: Actor, draft: Draft, name: str) -> Draft:
+    """A voice with a label of its own is named for the whole transcript."""
+    if draft.aids.voice and draft.statement.source:
+        await sourcing.label(db, actor, draft.statement.source, draft.aids.voice, name)
+        draft = await refresh(db, actor, draft)
+    return await amend(db, actor, draft, speaker=name, speaker_member=None)
 
 
 async def fill(
@@ -237,4 +248,7 @@ async def _ruled(db: Database, actor: Actor, draft: Draft, wanted: Statement) ->
         finding=ruling.finding,
         lead=ruling.lead,
         concerns=ruling.concerns,
+        aids=await excerpting.aids_for(
+            db, actor.server, ruling.statement, ruling.finding if actor.is_curator else None
+        ),
     )

@@ -89,7 +89,14 @@ async def _belongings(conn: Connection, server: Server, last_number: int) -> Bel
             source, segments = entry.source, await in_worker(partial(transcripts.unpack, packed))
             found.append(
                 TranscribedSource(
-                    source.title, source.link, source.published, segments, entry.summary.names
+                    source.title,
+                    source.link,
+                    source.published,
+                    segments,
+                    entry.summary.names,
+                    entry.summary.machine_made,
+                    entry.summary.people,
+                    entry.summary.recording,
                 )
             )
     found.sort(key=lambda one: one.title)

@@ -37,6 +37,9 @@ async def outlook(db: Database, server: Server | None, belongings: Belongings) -
     brought, own = {}, set()
     for one in belongings.transcripts:
         summary, packed = await in_worker(partial(transcripts.pack, one.segments, one.names))
+        summary = replace(
+            summary, machine_made=one.machine_made, people=one.people, recording=one.recording
+        )
         if not (standing := before.titled(one.title) or added.get(name_key(one.title))):
             standing = Entry(Source(0, one.title, one.link, one.published), summary)
             added[name_key(one.title)], brought[summary.digest] = standing, packed

@@ -1,5 +1,6 @@
 """Adding a transcript, naming its speakers, correcting a source's title, and removing it."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date
 
@@ -13,6 +14,7 @@ from bot.domain.revising import same_name
 from bot.domain.servers import Actor
 from bot.domain.statements import checked_text
 from bot.domain.text import counted, name_key, shorten
+from bot.domain.transcripts import MACHINE_NOTE
 from bot.domain.transcripts import UNLABELLED as UNLABELLED
 from bot.store import sources, transcripts
 from bot.store.database import Connection, Database
@@ -31,10 +33,18 @@ async def add(
     *,
     agreed: str | None = None,
     channel_id: int | None = None,
+    people: Sequence[str] = (),
+    recording: str | None = None,
 ) -> Audit:
     name, link = _title(title), checked_text("link", link)
     segments = await in_worker(lambda: read_transcript(data))
     summary, packed = await in_worker(lambda: transcripts.pack(segments, {}))
+    summary = replace(
+        summary,
+        machine_made=MACHINE_NOTE.encode() in data[:200],
+        people=list(people),
+        recording=checked_text("link", recording),
+    )
     if speaker := checked_text("speaker", speaker):
         if len([label for label in summary.labels if label]) > 1:
             raise Refusal(
@@ -69,7 +79,12 @@ async def _replacing(conn: Connection, old: Entry, new: Summary, agreed: str | N
         )
         if old.summary.seconds is not None:
             await transcripts.forget_positions(conn, old.source.id)
-    return replace(new, names=kept | new.names)
+    return replace(
+        new,
+        names=kept | new.names,
+        people=new.people or old.summary.people,
+        recording=new.recording or old.summary.recording,
+    )
 
 
 async def label(

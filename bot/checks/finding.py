@@ -59,6 +59,9 @@ class Finding:
     # What a verbatim quote leaves out or adds that is not known to be harmless.
     caveats: list[Caveat] = field(default_factory=list)
     surroundings: tuple[Piece, ...] = ()
+    # The passage's first and last token.
+    span: tuple[int, int] | None = None
+    machine_transcribed: bool = False
 
     @property
     def passage(self) -> str | None:
@@ -160,6 +163,7 @@ class _Judge:
         quoted = sorted({*tokens, *found.fillers})
         return replace(
             finding,
+            span=(quoted[0], quoted[-1]),
             context=self.transcript.passage(tokens[0], tokens[-1] + 1),
             surroundings=surroundings(self.transcript, quoted, found.dropped, self._shown.get),
         )

@@ -1,5 +1,6 @@
 """A transcript prepared for checking: its words, who spoke each, and when."""
 
+import math
 from array import array
 from bisect import bisect_right
 from collections import defaultdict
@@ -13,6 +14,7 @@ from bot.domain.transcripts import Segment
 
 _LONGEST_INTERJECTION = 8
 _LONGEST_SENTENCE = 45
+_LETTERS_A_SECOND = 16
 
 
 class Transcript:
@@ -64,6 +66,16 @@ class Transcript:
 
     def time_at(self, at: int) -> float | None:
         return self._times[bisect_right(self._offsets, self.words.starts[at]) - 1]
+
+    def pause_after(self, at: int) -> float:
+        """Roughly, in seconds. Captions give only their starts, so it is what the words leave."""
+        words, cue = self.words, bisect_right(self._offsets, self.words.starts[at]) - 1
+        if at + 1 < len(words) and words.starts[at + 1] < self._offsets[cue + 1]:
+            return -math.inf
+        began, following = [*self._times[cue : cue + 2], None][:2]
+        if began is None or following is None:
+            return 0
+        return following - began - (self._offsets[cue + 1] - self._offsets[cue]) / _LETTERS_A_SECOND
 
     def interjection(self, at: int, speaker: str | None) -> range | None:
         """The brief turn here, if it is someone else's and the speaker goes on after it."""

@@ -23,13 +23,23 @@ def revised(old: Statement, **edits: Any) -> Statement:
     if reassigned:
         new = replace(new, attribution_basis=None, speaker_id=None)
     if moved:
-        new = replace(new, source_id=None, source_link=None, source_date=None, at_seconds=None)
+        new = replace(
+            new,
+            source_id=None,
+            source_link=None,
+            source_date=None,
+            at_seconds=None,
+            machine_transcribed=False,
+        )
     if Basis.CURATOR not in (new.quotation_basis, new.attribution_basis):
         new = replace(new, vouched_by=None)
     if new.kind is not old.kind and new.kind is not Kind.PREDICTION:
         new = replace(new, due=None)
     if (new.certainty, new.debate) != (old.certainty, old.debate):
         new = replace(new, model_labelled=False)
+    if old.machine_filled:
+        kept = (one for one in old.machine_filled.split() if getattr(new, one) == getattr(old, one))
+        new = replace(new, machine_filled=" ".join(kept) or None)
     if new.verdict and (new.kind, new.due) != (old.kind, old.due):
         raise Refusal(
             f"#{new.number} has a verdict. To change its kind or date, use /curate reopen first."

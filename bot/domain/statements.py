@@ -73,6 +73,7 @@ VERDICTS: dict[Kind | None, tuple[Verdict, ...]] = {
 }
 # History under this name is for curators, as it holds words that were never listed.
 REVIEW_EDIT = "edited in review"
+MACHINE_FIELDS = ("headline", "kind", "certainty", "debate", "due")
 LARGEST_NUMBER = 2**31 - 1
 RATINGS = range(1, 6)
 CERTAINTY_SCALE = (
@@ -210,6 +211,12 @@ class Statement:
     doubt: Annotated[Objection | None, About("Failed check")] = None
     # A person typed these words, so an ending like "st…" was meant, though no submitter is named.
     shown_whole: bool = False
+    # It was cut from a transcript by rules or a model, and may wait for a speaker in review.
+    proposed: bool = False
+    # The fields that a machine filled in and no curator has changed, with spaces between.
+    machine_filled: str | None = None
+    # Its source's transcript was made by speech to text.
+    machine_transcribed: bool = False
 
     def status(self, today: date) -> Status:
         return status_of(self.kind, self.due, self.verdict, today)
@@ -299,7 +306,8 @@ def validated(statement: Statement) -> Statement:
     if statement.verdict:
         check_verdict(statement.kind, statement.verdict)
     in_ledger = statement.in_ledger or statement.has_ledger_fields
-    if in_ledger and not statement.speaker:
+    awaits_speaker = statement.proposed and statement.state is not State.LISTED
+    if in_ledger and not (statement.speaker or awaits_speaker):
         raise Refusal(
             "A ledger statement needs a speaker. Name one, or leave out the kind, headline, "
             "ratings and due date to make it a wall quote."

@@ -3,6 +3,7 @@
 import csv
 import json
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from enum import StrEnum
 from io import StringIO
 from typing import Any
@@ -11,6 +12,7 @@ from pydantic_core import to_jsonable_python
 
 from bot.domain.scores import Forecast
 from bot.domain.statements import FIELDS, MEMBER_FIELDS, Change, Statement
+from bot.domain.transcripts import TranscribedSource
 from bot.formats.cells import FORMULA
 from bot.formats.entries import Belongings, Person
 
@@ -20,7 +22,7 @@ FORMAT_VERSION = 1
 _ALWAYS = ("id", "quote", "speaker", "headline", "kind", "certainty", "debate", "due")
 _CHECKS = ("quotation_basis", "attribution_basis")
 # Left out unless true, as they were added after the format was released.
-_LATER_FLAGS = ("shown_whole",)
+_LATER_FLAGS = ("shown_whole", "proposed", "machine_transcribed")
 _RELEASED_COLUMNS = (
     *_ALWAYS,
     *("verdict", "evidence", "source", "source_link", "source_date", "link", "said", "at_seconds"),
@@ -83,8 +85,9 @@ def json_closing(belongings: Belongings, shelved: Iterable[Exported] = ()) -> st
     def pairs(found: list[tuple[Person, Person]]) -> list[Any]:
         return [[[name, member and str(member)] for name, member in pair] for pair in found]
 
-    given = to_jsonable_python(belongings) | {
+    given = to_jsonable_python(replace(belongings, transcripts=[])) | {
         "aliases": pairs(belongings.aliases),
+        "transcripts": [_transcript(one) for one in belongings.transcripts],
         "opted_out": list(map(str, belongings.opted_out)),
         "alias_steps": pairs(belongings.alias_steps),
         "shelved": [full_record(*one) for one in shelved],
@@ -95,6 +98,15 @@ def json_closing(belongings: Belongings, shelved: Iterable[Exported] = ()) -> st
         if value or name in ("transcripts", "aliases", "opted_out")
     )
     return "\n],\n" + ",\n".join(members) + "}\n"
+
+
+def _transcript(source: TranscribedSource) -> dict[str, Any]:
+    later = ("machine_made", "people", "recording")
+    return {
+        name: value
+        for name, value in to_jsonable_python(source).items()
+        if value or name not in later
+    }
 
 
 def csv_opening() -> str:

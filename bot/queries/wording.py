@@ -88,3 +88,11 @@ def stakes(old: Statement, new: Statement, changed: Sequence[str], forecasters: 
         f"{opening} Their forecasts will be scored against the new {what}. If that changes the "
         "claim, withdraw this one and add another."
     )
+
+
+def machine_filled(statement: Statement) -> str | None:
+    """Which fields a machine filled in, and no curator has changed."""
+    if not (filled := (statement.machine_filled or "").split()):
+        return None
+    titles = ", ".join((FIELDS[name].about.title or name).lower() for name in filled)
+    return f"{'Model-labelled' if statement.model_labelled else 'Machine-filled'}: {titles}"

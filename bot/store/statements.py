@@ -38,7 +38,7 @@ WHOLE = select(
 _BY_KEYS = WHOLE.where(statements.c.key.in_(bindparam("keys", expanding=True)))
 # A history line says who acted and when, so it need not repeat these.
 _UNTRACKED = {"speaker_id", "source_id", "source_link", "source_date", "listed_at", "vouched_by"}
-_UNTRACKED |= {"shown_whole"}
+_UNTRACKED |= {"shown_whole", "machine_filled", "machine_transcribed"}
 _KEYS_AT_ONCE = 1000
 
 
@@ -236,6 +236,13 @@ async def repeats(
         and other.state in states
         and other.number != statement.number
     ]
+
+
+async def has_words(conn: Connection, server: Server, statement: Statement) -> bool:
+    """Whether these words are on file in any state, whoever said them."""
+    c = statements.c
+    same = (c.server_id == server.id, c.fingerprint == fingerprint(statement.quote))
+    return await conn.scalar(select(c.key).where(*same).limit(1)) is not None
 
 
 async def total(conn: Connection, server: Server) -> int:

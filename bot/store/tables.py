@@ -182,6 +182,9 @@ transcripts = Table(
     Column("labels", JSON, nullable=False),
     Column("seconds", Integer),
     Column("word_count", Integer, nullable=False),
+    _flag("machine_made"),
+    Column("people", JSON, nullable=False, server_default="[]"),
+    Column("recording", Text),
     Column("segments", LargeBinary, nullable=False),
     # Which runs of words it has, so that a search can pass it over. Made when first needed.
     Column("sketch", LargeBinary),

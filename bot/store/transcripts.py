@@ -4,7 +4,7 @@ import hashlib
 import json
 import zlib
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from sqlalchemy import delete, exists, func, insert, select, update
 
@@ -28,6 +28,10 @@ class Summary:
     names: dict[str, str]
     seconds: int | None
     word_count: int
+    machine_made: bool = False
+    # Those whom its podcast says are in it.
+    people: list[str] = field(default_factory=list)
+    recording: str | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -91,6 +95,9 @@ async def entries(conn: Connection, server: Server, source_id: int | None = None
             _c.names,
             _c.seconds,
             _c.word_count,
+            _c.machine_made,
+            _c.people,
+            _c.recording,
         )
         .join_from(sources, transcripts)
         .where(s.server_id == server.id)

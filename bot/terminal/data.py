@@ -30,7 +30,7 @@ async def _show_progress(text: str) -> None:
 
 
 @asynccontextmanager
-async def _database(address: str) -> AsyncIterator[Database]:
+async def any_database(address: str) -> AsyncIterator[Database]:
     async with open_database(address) as db:
         try:
             yield db
@@ -48,7 +48,7 @@ async def _database(address: str) -> AsyncIterator[Database]:
 def existing_database(address: str) -> AbstractAsyncContextManager[Database]:
     if (file := Database(address).file) and not file.is_file():
         raise Refusal(f"There is no database at {file}; check DATABASE_URL.")
-    return _database(address)
+    return any_database(address)
 
 
 def _write_out(data: bytes) -> None:
@@ -106,7 +106,7 @@ async def import_file(settings: Settings, arguments: Namespace) -> None:
         utc_now(),
         arguments.include_private,
     )
-    async with _database(settings.database_url) as db, reported(_show_progress) as progress:
+    async with any_database(settings.database_url) as db, reported(_show_progress) as progress:
         server = await _find(db, arguments.server)
         today = server.date_at(now) if server else now.date()
         try:
@@ -142,7 +142,7 @@ async def import_file(settings: Settings, arguments: Namespace) -> None:
 
 
 async def export(settings: Settings, arguments: Namespace) -> None:
-    async with _database(settings.database_url) as db, reported(_show_progress) as progress:
+    async with any_database(settings.database_url) as db, reported(_show_progress) as progress:
         if not (server := await _find(db, arguments.server)):
             await _show_progress(
                 f"The database at {db} has nothing for server {arguments.server}, so the export "
@@ -172,7 +172,7 @@ async def move(settings: Settings, arguments: Namespace) -> None:
 
     async with (
         existing_database(settings.database_url) as source,
-        _database(arguments.url) as target,
+        any_database(arguments.url) as target,
     ):
         await move_to_postgres(source, target, report)
     print("Moved. Set DATABASE_URL to the PostgreSQL address and start the bot.")

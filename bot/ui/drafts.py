@@ -21,7 +21,8 @@ from bot.domain.statements import (
     State,
     Statement,
 )
-from bot.ui import parts
+from bot.queries import wording
+from bot.ui import excerpts, parts
 from bot.ui.findings import finding_lines, lead_label, lead_lines
 from bot.ui.parts import Card, Form, Press, button, custom_id, field, row, rule
 from bot.ui.statements import added, place, small, speaker
@@ -70,6 +71,7 @@ def _save_label(draft: Draft) -> str:
         Mode.EDIT: ("Save changes", "Save"),
         Mode.OVERRIDE: ("List it", "List"),
         Mode.RESTORE: ("Restore", "Restore"),
+        Mode.EXCERPT: (f"Save to {place}", "Save"),
     }[draft.mode]
     if not draft.concerns:
         return plain
@@ -90,6 +92,7 @@ def _title(draft: Draft, waiting: int | None) -> str:
     number = draft.statement.number
     return {
         Mode.CAPTURE: "Save this quote",
+        Mode.EXCERPT: "Save this quote",
         Mode.REVIEW: dotted(
             f"Review #{number}",
             "listed, and checked since" if _is_listed(draft) else None,
@@ -130,6 +133,7 @@ def _origin(statement: Statement) -> str | None:
         statement.source and clip(statement.source, 410),
         f"{'said' if statement.said else 'published'} {spell(day)}" if day else None,
         link(url, at) if url else None if at is None else f"at {spell_position(at)}",
+        "machine-transcribed" if statement.machine_transcribed else None,
     )
 
 
@@ -141,7 +145,7 @@ def draft_card(draft: Draft, *, lead: str | None = None, waiting: int | None = N
         statement.headline and f"**{clip(statement.headline, 250)}**",
     )
     details = lines(
-        f"— {speaker(statement, 100)}",
+        dotted(f"— {speaker(statement, 100)}", excerpts.listening(draft)),
         statement.note and small(f"Note: {clip(statement.note, 520)}"),
         _origin(statement),
         small(
@@ -149,9 +153,12 @@ def draft_card(draft: Draft, *, lead: str | None = None, waiting: int | None = N
             f"due {spell(statement.due)}" if statement.due else None,
             added(statement, draft.names),
         ),
+        small(wording.machine_filled(statement)),
         *_warnings(draft),
     )
-    finding = finding_lines(draft.finding, 500) if draft.finding else ""
+    before, after = excerpts.around(draft.finding)
+    top, details = lines(top, before), lines(after, details)
+    finding = finding_lines(draft.finding, 500, beside_quote=True) if draft.finding else ""
     finding = lead_lines(draft.lead, 500) if draft.lead else finding
     room = max(MESSAGE_LIMIT - room_for(top + details + finding) - 100, 50)
     whole = "\n".join(quoted(statement.quote))
@@ -172,7 +179,8 @@ def draft_card(draft: Draft, *, lead: str | None = None, waiting: int | None = N
         rule() if finding else None,
         finding,
         row(cite),
-        _member_menu(draft),
+        excerpts.move_buttons(draft),
+        excerpts.people_menu(draft) or _member_menu(draft),
         _menu(draft, "kind", [(NONE, "Kind: none", "A plain quote for the wall"), *kinds]),
         _rating_menu(draft, "certainty", "Certainty", CERTAINTY_SCALE),
         _rating_menu(draft, "debate", "Debate potential", DEBATE_SCALE),

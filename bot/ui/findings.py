@@ -15,6 +15,7 @@ from bot.domain.statements import Objection, Statement
 from bot.domain.text import counted
 from bot.store.transcripts import Entry
 from bot.ui import parts
+from bot.ui.excerpts import suggest_button
 from bot.ui.parts import Card, Press, button, row
 from bot.ui.passages import passage
 from bot.ui.statements import citation, small
@@ -66,7 +67,8 @@ def _passage(finding: Finding, room: int) -> str | None:
     return f"> {clip(finding.passage, room)}" if finding.passage else None
 
 
-def finding_lines(finding: Finding, room: int) -> str:
+def finding_lines(finding: Finding, room: int, *, beside_quote: bool = False) -> str:
+    says_no_more = beside_quote and finding.quotation is Quotation.VERBATIM and not finding.caveats
     hidden = len(finding.differences) - _DIFFERENCES
     return lines(
         _quotation(finding),
@@ -74,7 +76,7 @@ def finding_lines(finding: Finding, room: int) -> str:
         f"- and {counted(hidden, 'more difference')}" if hidden > 0 else None,
         *(f"- {clip(str(one), 170)}" for one in finding.caveats[:_CAVEATS]),
         _attribution(finding),
-        _passage(finding, room * 2 if finding.caveats else room),
+        None if says_no_more else _passage(finding, room * 2 if finding.caveats else room),
     )
 
 
@@ -134,16 +136,17 @@ def _summary(entry: Entry) -> str:
         for one in summary.labels
     ]
     published = spell(source.published) if source.published else None
+    made = "machine-transcribed" if summary.machine_made else None
     length = None if summary.seconds is None else f"{spell_position(summary.seconds)} long"
     return lines(
         f"**{escape(source.title)}**",
-        f"-# {dotted(published, length, counted(summary.word_count, 'word'))}",
+        f"-# {dotted(published, length, counted(summary.word_count, 'word'), made)}",
         f"-# Speakers: {clip(', '.join(voices), 400)}",
     )
 
 
 def audit_card(lead: str, audit: Audit) -> Card:
-    summary = audit.entry.summary
+    summary, source_id = audit.entry.summary, audit.entry.source.id
     unnamed = any(names_nobody(summary.names.get(one, one)) for one in summary.labels)
     failures = [(one, finding) for one, finding in audit.findings if finding.contradicts]
     doubted = any(one.doubt for one, _ in audit.findings)
@@ -168,7 +171,11 @@ def audit_card(lead: str, audit: Audit) -> Card:
         lines(lead, _summary(audit.entry)),
         "Some speech names nobody. Say who it is with `/source label`." if unnamed else None,
         report if audit.findings else None,
-        row(button("Review", Press.REVIEW, style=ButtonStyle.primary)) if doubted else None,
+        row(
+            button("Review", Press.REVIEW, style=ButtonStyle.primary) if doubted else None,
+            suggest_button(source_id),
+            button("Read it", Press.READ, source_id, 0, 0, ""),
+        ),
         colour=parts.GREEN,
     )
 

@@ -64,6 +64,11 @@ class Press(StrEnum):
     DRAFT_CITE = "draft-cite"
     CONFIRM = "confirm"
     CONTEXT = "context"
+    SUGGEST = "suggest"
+    READ = "read"
+    READ_PICK = "read-pick"
+    DRAFT_MOVE = "draft-move"
+    DRAFT_PERSON = "draft-person"
 
 
 def custom_id(press: Press, *arguments: object) -> str:

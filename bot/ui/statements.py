@@ -60,7 +60,9 @@ def ratings(statement: Statement) -> str:
     return dotted(
         bar(statement.certainty, "certainty"),
         bar(statement.debate, "debate potential"),
-        "model-labelled" if statement.model_labelled else None,
+        "model-labelled"
+        if statement.model_labelled
+        else statement.machine_filled and "machine-filled",
     )
 
 
@@ -90,7 +92,8 @@ def citation(statement: Statement, *, brief: bool = False) -> str:
         pointer = position
     day = None if brief else statement.said or statement.source_date
     title = statement.source and (clip(statement.source, 40) if brief else escape(statement.source))
-    return dotted(title, spell(day) if day else None, pointer)
+    made = "machine-transcribed" if statement.machine_transcribed else None
+    return dotted(title, spell(day) if day else None, pointer, made)
 
 
 def small(*parts: str | None) -> str | None:
@@ -251,6 +254,7 @@ def full_card(
         verdict_lines(statement, names),
         cited and f"**Source:** {cited}",
         checks(statement, names),
+        small(wording.machine_filled(statement)),
         statement.doubt and f"{doubt(statement)}. It is before the curators.",
         small(
             f"Listed {place(statement)}"

@@ -1,5 +1,6 @@
 """The one way in which a statement is listed or edited, whoever asks."""
 
+from bot.actions.gate.proposed import AlsoWithAll, propose
 from bot.actions.gate.rows import arrival, refuse_row, rule_on_row
 from bot.actions.gate.single import (
     Also,
@@ -12,10 +13,12 @@ from bot.actions.gate.single import (
 
 __all__ = [
     "Also",
+    "AlsoWithAll",
     "NeedsOverride",
     "add",
     "arrival",
     "change",
+    "propose",
     "refuse_row",
     "rule_on_change",
     "rule_on_new",

@@ -56,7 +56,7 @@ async def add(
     evidence = await _evidence(db, actor)
     ruling = await rule_on_new(db, actor, statement, evidence)
     async with db.write(actor.server) as conn:
-        await _refuse_if_stale(conn, actor, evidence)
+        await refuse_if_stale(conn, actor, evidence)
         await guards.refuse_if_full(conn, actor.server, 1)
         if not actor.is_curator:
             await guards.refuse_flood(conn, actor)
@@ -108,7 +108,7 @@ async def change(
     if listing and seen and seen.claim != new.claim:
         raise NeedsOverride(replace(ruling, concerns=(CHANGED, *ruling.concerns)))
     async with db.write(actor.server) as conn:
-        await _refuse_if_stale(conn, actor, evidence, old)
+        await refuse_if_stale(conn, actor, evidence, old)
         new_words = new.quote != old.quote or not _same_speaker(old, new)
         if listing or new_words:
             author = None if new_words else await _author(conn, actor, old)
@@ -202,6 +202,8 @@ def _insist(ruling: Ruling, overriding: Collection[str]) -> None:
 
 def _listed(statement: Statement, actor: Actor, objection: Objection | None) -> Statement:
     """The curator answers for each check that it lacks, or that the transcript speaks against."""
+    if statement.in_ledger and not statement.speaker:
+        raise Refusal("Who said it? A ledger statement needs a speaker. Pick or type one first.")
     refuted = "attribution_basis" if objection is Objection.OTHER_SPEAKER else "quotation_basis"
     answered: dict[str, Any] = {"override": objection, "doubt": None}
     if objection not in (None, Objection.CAVEAT) and getattr(statement, refuted) not in _FIRST_HAND:
@@ -253,7 +255,7 @@ async def _evidence(db: Database, actor: Actor) -> Evidence:
         return await checking.evidence_of(conn, actor.server)
 
 
-async def _refuse_if_stale(
+async def refuse_if_stale(
     conn: Connection, actor: Actor, evidence: Evidence, old: Statement | None = None
 ) -> None:
     """Checks are slow and run outside the transaction, so what they read is compared here."""

@@ -12,7 +12,15 @@ from bot.domain.dates import YEARS
 from bot.domain.errors import Refusal
 from bot.domain.files import TooLarge
 from bot.domain.scores import PERCENTS, Forecast
-from bot.domain.statements import FIELDS, MEMBER_FIELDS, Change, State, Statement, checked_text
+from bot.domain.statements import (
+    FIELDS,
+    MACHINE_FIELDS,
+    MEMBER_FIELDS,
+    Change,
+    State,
+    Statement,
+    checked_text,
+)
 from bot.domain.text import LARGEST_ID, clean, shorten
 from bot.domain.transcripts import Segment
 from bot.formats.entries import (
@@ -89,6 +97,7 @@ def _entry(row: str, record: Any) -> Entry:
     )
     _require(all(forecast.percent in PERCENTS for forecast in forecasts), "a forecast")
     _require(all(map(_is_plain, history)), "a history line")
+    _require(set((one.machine_filled or "").split()) <= set(MACHINE_FIELDS), "a machine's mark")
     _require(
         bool(one.state is not State.SHELVED or one.starter_key)
         and bool(one.speaker or not one.speaker_member),
@@ -155,6 +164,9 @@ def _belongings(document: dict[str, Any]) -> Belongings:
     names = found.member_names.values()
     _require(all(name and checked_text("speaker", name) == name for name in names), "a name")
     for one in found.transcripts:
+        _require(
+            all(name and checked_text("speaker", name) == name for name in one.people), "a name"
+        )
         texts = [*one.names, *one.names.values(), *(label for label, _, _ in one.segments if label)]
         _require(
             bool(one.segments and clean(one.title)) and all(clean(text) == text for text in texts),
@@ -169,6 +181,7 @@ def _belongings(document: dict[str, Any]) -> Belongings:
             one,
             title=checked_text("source", one.title) or "",
             link=checked_text("link", one.link),
+            recording=checked_text("link", one.recording),
             segments=[Segment(label, start, clean(text)) for label, start, text in one.segments],
         )
         for one in found.transcripts
