@@ -55,7 +55,8 @@ def _dispatch(arguments: argparse.Namespace) -> int:
             from bot import logs, run
 
             settings = Settings.load()
-            logs.configure(settings.token)
+            model = settings.language_model
+            logs.configure(settings.token, key=model.key if model else "")
             asyncio.run(run.until_stopped(run.run(settings)))
         case "doctor":
             from bot.doctor import doctor
@@ -69,6 +70,11 @@ def _dispatch(arguments: argparse.Namespace) -> int:
             from bot.terminal.sources import add_sources
 
             return 0 if asyncio.run(add_sources(Settings.load(), arguments)) else EXIT_REFUSED
+        case "transcribe":
+            from bot.terminal.transcribe import transcribe_command
+
+            model_name = Settings.load().speech_model
+            asyncio.run(transcribe_command(arguments.audio, model_name, arguments.name))
         case "demo":
             _demo(arguments.port, not arguments.no_browser)
         case _:
@@ -179,6 +185,14 @@ def _parser() -> argparse.ArgumentParser:
     add.add_argument("--suggest", action="store_true", help="send proposals from each to review")
     for option in ("title", "date", "link"):
         add.add_argument(f"--{option}", help=f"the {option}, for a single file")
+
+    transcribe = commands.add_parser(
+        "transcribe", help="write a recording's words to standard output, as WebVTT"
+    )
+    transcribe.add_argument("audio", type=Path, metavar="AUDIO")
+    transcribe.add_argument(
+        "--name", action="append", default=[], help="a name to listen for; repeat it for others"
+    )
 
     export = commands.add_parser("export", help="write a server's data to standard output")
     export.add_argument("--server", type=_server_id, required=True, metavar="ID")

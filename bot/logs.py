@@ -1,4 +1,4 @@
-"""Logging that never holds the token or members' text."""
+"""Logging that never holds the token, a key or members' text."""
 
 import logging
 import re
@@ -14,14 +14,15 @@ _MOST_FIELDS = 5
 
 
 class SafeFormatter(logging.Formatter):
-    def __init__(self, token: str) -> None:
+    def __init__(self, token: str, key: str = "") -> None:
         super().__init__("%(asctime)s %(levelname)s %(name)s %(message)s")
-        self._token = token
+        self._token, self._key = token, key
 
     def format(self, record: logging.LogRecord) -> str:
         record.exc_text = None  # Another handler may have left its own rendering there.
         text = super().format(record)
-        return text.replace(self._token, "[token]") if self._token else text
+        text = text.replace(self._token, "[token]") if self._token else text
+        return text.replace(self._key, "[key]") if self._key else text
 
     def formatException(self, ei: _ExcInfo) -> str:
         """Frames and types. An exception's message can quote what a member typed."""
@@ -68,9 +69,9 @@ def _safe_detail(error: BaseException) -> str:
     return f": {error.strerror}" if isinstance(error, OSError) and error.strerror else ""
 
 
-def configure(token: str = "", level: int = logging.INFO) -> None:
+def configure(token: str = "", level: int = logging.INFO, key: str = "") -> None:
     handler = logging.StreamHandler()
-    handler.setFormatter(SafeFormatter(token))
+    handler.setFormatter(SafeFormatter(token, key))
     logging.basicConfig(level=level, handlers=[handler])
     for chatty in ("alembic", "apscheduler", "matplotlib", "discord.client"):
         logging.getLogger(chatty).setLevel(logging.WARNING)

@@ -5,11 +5,13 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Self
+from urllib.parse import urlsplit
 
 from dotenv import dotenv_values
 from platformdirs import user_data_path
 
 from bot.domain.errors import Refusal
+from bot.domain.language_model import LanguageModel
 
 _YES, _NO = ("1", "true", "yes", "on"), ("", "0", "false", "no", "off")
 
@@ -27,6 +29,8 @@ class Settings:
     shard_ids: list[int] | None = None
     health_host: str = "127.0.0.1"
     health_port: int | None = None
+    speech_model: str = ""
+    language_model: LanguageModel | None = None
 
     def checked_token(self) -> str:
         if not self.token:
@@ -73,7 +77,31 @@ class Settings:
             shard_ids=_shard_ids(text("SHARD_IDS"), shard_count),
             health_host=text("HEALTH_HOST") or "127.0.0.1",
             health_port=number("HEALTH_PORT", 65_535),
+            speech_model=text("SPEECH_MODEL"),
+            language_model=_language_model(text("LLM_URL"), text("LLM_MODEL"), text("LLM_KEY")),
         )
+
+
+def _language_model(url: str, name: str, key: str) -> LanguageModel | None:
+    if not url:
+        return None
+    try:
+        parts = urlsplit(url)
+        is_address = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
+    except ValueError:
+        is_address = False
+    if not is_address or re.search(r"[\s\x00-\x1f]", url):
+        raise BadSetting("LLM_URL must be an address such as http://127.0.0.1:8080/v1.")
+    if "@" in parts.netloc:
+        raise BadSetting("LLM_URL must hold no user or password; put the key in LLM_KEY.")
+    if not name:
+        raise BadSetting("LLM_URL needs LLM_MODEL, the name that the server has for its model.")
+    if not re.fullmatch(r"[!-~]*", key := key.removeprefix("Bearer ")):
+        raise BadSetting("LLM_KEY has a space or a stray character in it; copy it again.")
+    base = (
+        parts.path.rstrip("/").removesuffix("/chat/completions") if parts.path.strip("/") else "/v1"
+    )
+    return LanguageModel(parts._replace(path=f"{base}/chat/completions").geturl(), name, key)
 
 
 def _shard_ids(text: str, count: int | None) -> list[int] | None:

@@ -45,7 +45,8 @@ async def suggest_from(visit: Visit, source_id: int) -> None:
 
 
 async def _suggest(visit: Visit, source_id: int, count: int) -> None:
-    suggested = await suggesting.suggest(visit.db, visit.actor, source_id, count)
+    model = visit.services.settings.language_model
+    suggested = await suggesting.suggest(visit.db, visit.actor, source_id, count, model=model)
     title = f"**{clip(suggested.entry.source.title, 100)}**"
     remarks = [f"-# {clip(remark, 200)}" for remark in suggested.remarks[:3]]
     if not (new := suggested.statements):

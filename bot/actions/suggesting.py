@@ -5,6 +5,7 @@ from functools import partial
 
 from bot.actions import checking, excerpting, gate, guards
 from bot.actions.workers import in_worker
+from bot.domain.language_model import LanguageModel
 from bot.domain.servers import Actor
 from bot.domain.statements import MACHINE_FIELDS, Statement
 from bot.proposing import rules
@@ -32,6 +33,7 @@ async def suggest(
     count: int = USUAL_COUNT,
     *,
     also: gate.AlsoWithAll | None = None,
+    model: LanguageModel | None = None,
 ) -> Suggested:
     """Nothing that is on file is proposed, so neither is what a curator rejected."""
     async with db.read() as conn:

@@ -36,7 +36,7 @@ async def add_sources(settings: Settings, arguments: Namespace) -> bool:
         for done, path in enumerate(paths, 1):
             try:
                 outcome = await _add(
-                    db, Actor(server, None, Rank.ADMIN, utc_now()), path, arguments
+                    db, Actor(server, None, Rank.ADMIN, utc_now()), path, arguments, settings
                 )
             except Question:
                 failed += 1
@@ -71,7 +71,9 @@ def _published(path: Path, typed: str | None, today: date) -> date | None:
     return parse_past_day(day, today) if day else None
 
 
-async def _add(db: Database, actor: Actor, path: Path, arguments: Namespace) -> str:
+async def _add(
+    db: Database, actor: Actor, path: Path, arguments: Namespace, settings: Settings
+) -> str:
     title = arguments.title or path.stem.replace("_", " ")
     published = _published(path, arguments.date, actor.today)
     data = files.read(path, LARGEST_FILE)
@@ -87,7 +89,9 @@ async def _add(db: Database, actor: Actor, path: Path, arguments: Namespace) -> 
             await call_curators(conn, actor, None, arrived=len(stored))
 
     if arguments.suggest and not await suggesting.has_proposals(db, source.id):
-        suggested = await suggesting.suggest(db, actor, source.id, also=tell)
+        suggested = await suggesting.suggest(
+            db, actor, source.id, also=tell, model=settings.language_model
+        )
         facts.append(counted(len(suggested.statements), "proposal"))
         return " ".join([f"{', '.join(facts)}.", *suggested.remarks])
     return f"{', '.join(facts)}."
