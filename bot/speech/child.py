@@ -70,6 +70,7 @@ def _environment() -> dict[str, str]:
     }
     return passed | {
         "PYTHONPATH": os.pathsep.join(sys.path),
+        "OPENBLAS_NUM_THREADS": "1",
         "HF_HUB_DISABLE_TELEMETRY": "1",
         "ORT_DISABLE_TELEMETRY": "1",
     }
