@@ -10,6 +10,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from bot.domain.errors import Refusal
+from bot.domain.statements import Kind
 from bot.domain.text import LARGEST_ID
 from bot.settings import BadSetting, Settings
 
@@ -50,6 +51,12 @@ def _dispatch(arguments: argparse.Namespace) -> int:
                 arguments.speaker,
                 arguments.json,
                 arguments.strict,
+            )
+        case "propose":
+            from bot.terminal.propose import propose_command
+
+            propose_command(
+                arguments.file, arguments.said, arguments.kind, arguments.count, arguments.json
             )
         case "run":
             from bot import logs, run
@@ -157,6 +164,13 @@ def _parser() -> argparse.ArgumentParser:
     check.add_argument("--speaker", metavar="NAME")
     check.add_argument("--json", action="store_true", help="print one JSON line for each quote")
     check.add_argument("--strict", action="store_true", help="fail a quote that has a caveat")
+
+    propose = commands.add_parser("propose", help="find predictions and claims in a transcript")
+    propose.add_argument("file", type=Path, metavar="FILE")
+    propose.add_argument("--said", metavar="DATE", help="the day from which horizons are counted")
+    propose.add_argument("--kind", choices=[kind.value for kind in Kind], help="only this kind")
+    propose.add_argument("--count", type=int, metavar="N", help="at most this many; 10 by default")
+    propose.add_argument("--json", action="store_true", help="print a JSON line each, best first")
 
     bring = commands.add_parser("import", help="import a file of quotes into a server")
     bring.add_argument("file", type=Path)

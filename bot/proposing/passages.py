@@ -1,0 +1,130 @@
+"""Each sentence that makes a claim, with as little around it as it needs."""
+
+from collections.abc import Iterator
+from datetime import date
+from typing import NamedTuple
+
+from bot.checks.sentences import is_punctuated_near
+from bot.checks.tokens import STOP
+from bot.checks.transcript import Transcript
+from bot.domain.statements import LIMITS, Kind
+from bot.proposing import cues, subjects
+from bot.proposing.gist import gist_of
+from bot.proposing.horizons import Horizon, horizons_in
+from bot.proposing.proposals import MOST_WORDS
+from bot.proposing.sentences import joined, sentences_of
+from bot.proposing.weighing import MOST_CLARITY, WORTH_PROPOSING, claim_in, clarity
+
+_FEWEST_WORDS = 5
+# How many sentences of a turn an advert is taken to run for, before and after its telltale.
+_ADVERT_BEFORE, _ADVERT_AFTER = 3, 8
+_LONGEST_HEADING = 7
+# For how many sentences a horizon, or the word "prediction", sets the topic.
+_TOPIC_LASTS = 5
+
+
+class Passage(NamedTuple):
+    score: float
+    sentences: range
+    quote: str
+    gist: str
+    kind: Kind
+    horizons: list[Horizon]
+
+
+class Passages:
+    def __init__(self, transcript: Transcript, said: date | None, taken: set[int]) -> None:
+        self._transcript = transcript
+        self._sentences = sentences_of(transcript)
+        self._gists = [gist_of(transcript, one.tokens) for one in self._sentences]
+        self._horizons = [horizons_in(gist, said) for gist in self._gists]
+        self._looks_ahead = [
+            any(not one.is_now for one in horizons) or bool(cues.ABOUT_PREDICTING.search(gist))
+            for gist, horizons in zip(self._gists, self._horizons, strict=True)
+        ]
+        self._barred = taken | set(self._adverts())
+
+    def best_first(self) -> list[Passage]:
+        found = filter(None, map(self._around, range(len(self._sentences))))
+        return sorted(found, key=lambda one: -one.score)
+
+    def _adverts(self) -> Iterator[int]:
+        for n, gist in enumerate(self._gists):
+            if cues.ADVERT.search(gist):
+                near = range(n - _ADVERT_BEFORE, n + _ADVERT_AFTER + 1)
+                yield from (other for other in near if self._same_turn(n, other))
+
+    def _same_turn(self, n: int, other: int) -> bool:
+        sentences = self._sentences
+        return 0 <= other < len(sentences) and sentences[other].turn == sentences[n].turn
+
+    def _is_breath(self, n: int) -> bool:
+        tokens = self._sentences[n].tokens
+        return not is_punctuated_near(self._transcript, (tokens.start + tokens.stop - 1) // 2)
+
+    def _may_quote(self, n: int, beside: int) -> bool:
+        if n in self._barred or not self._same_turn(beside, n):
+            return False
+        one, gist = self._sentences[n], self._gists[n]
+        if "?" in one.text or any(cue.search(gist) for cue in cues.EXCLUDED):
+            return False
+        return one.is_whole or self._is_breath(n)
+
+    def _amid_forecasts(self, n: int) -> bool:
+        return any(self._looks_ahead[max(n - _TOPIC_LASTS, 0) : n])
+
+    def _is_heading(self, n: int) -> bool:
+        """As in "Five years from now." or "My prediction for 2030.\""""
+        gist = self._gists[n]
+        if not self._horizons[n] or cues.PAST.search(gist) or subjects.leans_back(gist):
+            return False
+        is_bare = gist.count(" ") < _LONGEST_HEADING and not subjects.topics(gist)
+        return is_bare or subjects.awaits_main_clause(gist)
+
+    def _around(self, n: int) -> Passage | None:
+        gist = self._gists[n]
+        if gist.count(" ") + 1 < _FEWEST_WORDS:
+            return None
+        first, last, horizons = n, n, self._horizons[n]
+        if not horizons and n and self._is_heading(n - 1) and self._may_quote(n - 1, n):
+            first, horizons = n - 1, self._horizons[n - 1]
+        claim = claim_in(gist, horizons, self._amid_forecasts(n))
+        if (
+            not claim
+            or claim.strength + MOST_CLARITY < WORTH_PROPOSING
+            or not self._may_quote(n, n)
+        ):
+            return None
+        if claim.kind is not Kind.PREDICTION:
+            first, horizons = n, []
+        score, is_breath = claim.strength, self._is_breath(n)
+        if subjects.leans_back(gist) or subjects.is_fragment(gist):
+            if first == n and self._names_subject(n - 1, n):
+                first, score = n - 1, score - 1.25
+            else:
+                score -= 4
+        if is_breath:
+            if subjects.breaks_off(gist) and self._may_quote(n + 1, n):
+                last = n + 1
+        elif subjects.awaits_main_clause(gist):
+            return None
+        elif not subjects.topics(gist) and self._names_subject(n + 1, n):
+            last, score = n + 1, score - 1.25
+        run = self._sentences[first : last + 1]
+        quote, whole = joined(self._transcript, run), " ".join(self._gists[first : last + 1])
+        words = len(quote.split())
+        if words > MOST_WORDS or len(quote) > LIMITS["quote"]:
+            return None
+        score += clarity(whole, words) - 3 * subjects.breaks_off(whole)
+        if not (is_breath or self._transcript.words.has(run[-1].tokens[-1], STOP)):
+            score -= 2
+        if score < WORTH_PROPOSING:
+            return None
+        return Passage(score, range(first, last + 1), quote, whole, claim.kind, horizons)
+
+    def _names_subject(self, n: int, beside: int) -> bool:
+        if not self._may_quote(n, beside):
+            return False
+        gist = self._gists[n]
+        stands = not (subjects.leans_back(gist) or subjects.is_fragment(gist))
+        return stands and len(subjects.topics(gist)) >= 2
