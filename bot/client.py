@@ -1,6 +1,8 @@
 """The Discord client: the one place where the parts are wired together."""
 
 import asyncio
+from bot.jobs import listener
+from bot.domain.servers import Server
 import hashlib
 import json
 import logging
@@ -31,6 +33,7 @@ from cogs import (
     excerpts,
     forecasts,
     help,
+    podcasts,
     privacy,
     setup,
     sources,
@@ -51,6 +54,7 @@ COGS: list[Any] = [
     excerpts,
     curate,
     setup,
+    podcasts,
     data,
     privacy,
     help,
@@ -104,7 +108,8 @@ class WisdomLedger(discord.AutoShardedClient):
             on_delivery=self.metrics.delivery,
             posts_per_second=rate if paced else None,
         )
-        self.tree = Tree(self, Services(db, clock, self.courier, self.metrics.command, settings))
+        self.listener = listener.Listener(db, clock, settings, serves=self._serves, wake_courier=self.courier.wake)
+        self.tree = Tree(self, Services(db, clock, self.courier, self.metrics.command, settings, self.listener.wake))
         for cog in COGS:
             for command in cog.COMMANDS:
                 self.tree.add_command(command)
@@ -126,6 +131,9 @@ class WisdomLedger(discord.AutoShardedClient):
             not (self.shard_ids and self.shard_count)
             or (guild_id >> 22) % self.shard_count in self.shard_ids
         )
+
+    def _serves(self, server: Server) -> bool:
+        return self.courier.serves(server.guild_id) and not server.is_foreign_to(self.application_id)
 
     def gateway_is_up(self) -> bool:
         return self.is_ready() and not self._shards_down
@@ -163,12 +171,14 @@ class WisdomLedger(discord.AutoShardedClient):
         )
         self.scheduler.add_job(self.housekeep, "interval", hours=1, next_run_time=now)
         self.scheduler.add_job(self.resume_work, "interval", minutes=1, next_run_time=now)
+        self.scheduler.add_job(self.listener.sweep, "interval", seconds=listener.SWEEP_SECONDS, next_run_time=now)
         self.scheduler.start()
         timekeeping.keep_time(self.scheduler, courier.SWEEP_SECONDS)
 
     async def stop_schedule(self) -> None:
         if self.scheduler.running:
             self.scheduler.pause()
+            await self.listener.stop()
             await self.courier.stop()
             self.scheduler.shutdown(wait=False)
 

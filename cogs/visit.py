@@ -42,6 +42,7 @@ class Services:
     # Told each interaction's name, outcome and duration in seconds.
     observe: Callable[[str, str, float], None]
     settings: Settings = field(default_factory=lambda: Settings(""))
+    wake_listener: Callable[[Server], None] = lambda _server: None
 
 
 class Visit:

@@ -35,13 +35,14 @@ class PostKind(StrEnum):
     VERDICT = "verdict"
     REVIEW = "review"
     ALERT = "alert"
+    EPISODES = "episodes"
 
     @property
     def feed(self) -> FeedName | None:
         """For outside callers. Delivery reads what `bot.delivery.kinds` declares."""
         notices = dict.fromkeys([*DUE_KINDS, PostKind.VERDICT], FeedName.NOTICES)
         others = {PostKind.DAILY: FeedName.DAILY, PostKind.REVIEW: FeedName.CURATORS}
-        return {PostKind.ALERT: None, **notices, **others}[self]
+        return {PostKind.ALERT: None, PostKind.EPISODES: FeedName.CURATORS, **notices, **others}[self]
 
 
 DUE_KINDS = (PostKind.NOTICE, PostKind.REMINDER, PostKind.MONTHLY)

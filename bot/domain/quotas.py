@@ -38,3 +38,7 @@ DRAFT_MEGABYTES = Quota(500, "A server holds {} MB of unconfirmed files.", _EXPI
 FILTERS = Quota(
     20_000, "A server holds {} long searches for their buttons.", "Use fewer words or filters."
 )
+
+
+PODCASTS = Quota(25, "A server follows {} podcasts.", "Drop one with /podcast unfollow.")
+EPISODES = Quota(20_000, "I keep track of {} episodes of a podcast.", "Unfollow it, and follow it again.")

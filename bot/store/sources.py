@@ -12,7 +12,7 @@ from bot.domain.servers import Server
 from bot.domain.statements import State
 from bot.domain.text import name_key
 from bot.store.database import Connection
-from bot.store.tables import sources, statements, transcripts
+from bot.store.tables import episodes, sources, statements, transcripts
 
 Citation = tuple[str, str | None, date | None]
 
@@ -23,14 +23,17 @@ _FEW = 100
 # For more names than this, all of a server's are read.
 _ASKED_BY_NAME = 2000
 _HAS_TRANSCRIPT = exists().where(transcripts.c.source_id == sources.c.id)
+_IS_EPISODE = exists().where(episodes.c.source_id == sources.c.id)
 # A title that only pending submissions use must not show up anywhere.
 _IS_PUBLIC = or_(
     _HAS_TRANSCRIPT,
+    _IS_EPISODE,
     exists().where(statements.c.source_id == sources.c.id, statements.c.state == State.LISTED),
 )
 # Its spelling is a curator's, and no longer whatever the first submission had.
 _IS_ESTABLISHED = or_(
     _HAS_TRANSCRIPT,
+    _IS_EPISODE,
     exists().where(statements.c.source_id == sources.c.id, statements.c.listed_at.is_not(None)),
 )
 _BY_ID = re.compile(r"<source ([0-9]{1,9})>")
@@ -169,7 +172,7 @@ async def is_cited(conn: Connection, source_id: int) -> bool:
 
 def unused(server: Server) -> tuple[Any, ...]:
     cited = exists().where(statements.c.source_id == sources.c.id)
-    return sources.c.server_id == server.id, ~cited, ~_HAS_TRANSCRIPT
+    return sources.c.server_id == server.id, ~cited, ~_HAS_TRANSCRIPT, ~_IS_EPISODE
 
 
 async def drop_unused(conn: Connection, server: Server) -> None:

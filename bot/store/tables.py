@@ -384,6 +384,43 @@ announcements = Table(
     Column("reminded", Boolean, nullable=False),
 )
 
+podcasts = Table(
+    "podcasts",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    _server_id(index=True),
+    Column("url", Text, nullable=False),
+    Column("title", Text, nullable=False),
+    Column("since", UtcDateTime),
+    Column("channel_id", BigInteger),
+    Column("etag", Text),
+    Column("modified", Text),
+    Column("read_at", UtcDateTime, nullable=False),
+    Column("attempt_at", UtcDateTime, nullable=False, index=True),
+    Column("failures", Integer, nullable=False, default=0),
+    Column("problem", Text),
+    sqlite_autoincrement=True,
+)
+
+# Every episode that a feed has shown, and the queue of those to work on.
+episodes = Table(
+    "episodes",
+    metadata,
+    Column("id", _RowId, primary_key=True),
+    Column("podcast_id", ForeignKey("podcasts.id", ondelete="CASCADE"), nullable=False, index=True),
+    Column("item", JSON, nullable=False),
+    Column("stage", Text, nullable=False),
+    Column("source_id", ForeignKey("sources.id", ondelete="SET NULL"), index=True),
+    # The first try, a retry, or the end of a lease.
+    Column("attempt_at", UtcDateTime),
+    Column("tries", Integer, nullable=False, default=0),
+    Column("problem", Text),
+    # What the curators have yet to be told of it.
+    Column("news", JSON(none_as_null=True)),
+    Index(None, "stage", "attempt_at"),
+    sqlite_autoincrement=True,
+)
+
 
 def within(key: Any, server: Server) -> Any:
     """The condition that a statement key belongs to the server."""

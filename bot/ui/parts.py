@@ -65,6 +65,7 @@ class Press(StrEnum):
     CONFIRM = "confirm"
     CONTEXT = "context"
     SUGGEST = "suggest"
+    PODCASTS = "podcasts"
     READ = "read"
     READ_PICK = "read-pick"
     DRAFT_MOVE = "draft-move"

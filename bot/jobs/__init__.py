@@ -1,0 +1,1 @@
+"""Long work that survives a restart: reading feeds, and turning episodes into proposals."""
