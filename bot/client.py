@@ -1,8 +1,6 @@
 """The Discord client: the one place where the parts are wired together."""
 
 import asyncio
-from bot.jobs import listener
-from bot.domain.servers import Server
 import hashlib
 import json
 import logging
@@ -19,8 +17,10 @@ from bot.actions import auditing, erasing, presence, resuming
 from bot.delivery import courier, timekeeping
 from bot.domain.clock import Clock, utc_now
 from bot.domain.schedule import zone_names
+from bot.domain.servers import Server
 from bot.failures import explained
 from bot.health import Metrics
+from bot.jobs import listener
 from bot.settings import Settings
 from bot.store import servers
 from bot.store.database import Database, is_outage
@@ -108,8 +108,13 @@ class WisdomLedger(discord.AutoShardedClient):
             on_delivery=self.metrics.delivery,
             posts_per_second=rate if paced else None,
         )
-        self.listener = listener.Listener(db, clock, settings, serves=self._serves, wake_courier=self.courier.wake)
-        self.tree = Tree(self, Services(db, clock, self.courier, self.metrics.command, settings, self.listener.wake))
+        self.listener = listener.Listener(
+            db, clock, settings, serves=self._serves, wake_courier=self.courier.wake
+        )
+        self.tree = Tree(
+            self,
+            Services(db, clock, self.courier, self.metrics.command, settings, self.listener.wake),
+        )
         for cog in COGS:
             for command in cog.COMMANDS:
                 self.tree.add_command(command)
@@ -133,7 +138,9 @@ class WisdomLedger(discord.AutoShardedClient):
         )
 
     def _serves(self, server: Server) -> bool:
-        return self.courier.serves(server.guild_id) and not server.is_foreign_to(self.application_id)
+        return self.courier.serves(server.guild_id) and not server.is_foreign_to(
+            self.application_id
+        )
 
     def gateway_is_up(self) -> bool:
         return self.is_ready() and not self._shards_down
@@ -171,7 +178,9 @@ class WisdomLedger(discord.AutoShardedClient):
         )
         self.scheduler.add_job(self.housekeep, "interval", hours=1, next_run_time=now)
         self.scheduler.add_job(self.resume_work, "interval", minutes=1, next_run_time=now)
-        self.scheduler.add_job(self.listener.sweep, "interval", seconds=listener.SWEEP_SECONDS, next_run_time=now)
+        self.scheduler.add_job(
+            self.listener.sweep, "interval", seconds=listener.SWEEP_SECONDS, next_run_time=now
+        )
         self.scheduler.start()
         timekeeping.keep_time(self.scheduler, courier.SWEEP_SECONDS)
 

@@ -31,6 +31,7 @@ class Settings:
     health_port: int | None = None
     speech_model: str = ""
     language_model: LanguageModel | None = None
+    fetch_private: bool = False
 
     def checked_token(self) -> str:
         if not self.token:
@@ -65,14 +66,18 @@ class Settings:
                 raise BadSetting(f"{name} must be a whole number from 1 to {highest}.")
             return int(text(name)) if text(name) else None
 
-        if (intent := text("MESSAGE_CONTENT_INTENT").lower()) not in _YES + _NO:
-            raise BadSetting("MESSAGE_CONTENT_INTENT must be true or false.")
+        def flag(name: str) -> bool:
+            if text(name).lower() not in _YES + _NO:
+                raise BadSetting(f"{name} must be true or false.")
+            return text(name).lower() in _YES
+
         default_file = user_data_path("wisdom-ledger", appauthor=False) / "ledger.db"
         shard_count = number("SHARD_COUNT", 10_000)
         return cls(
             database_url=text("DATABASE_URL") or f"sqlite:///{default_file}",
             token=text("DISCORD_TOKEN").removeprefix("Bot "),
-            message_content=intent in _YES,
+            message_content=flag("MESSAGE_CONTENT_INTENT"),
+            fetch_private=flag("FETCH_PRIVATE_ADDRESSES"),
             shard_count=shard_count,
             shard_ids=_shard_ids(text("SHARD_IDS"), shard_count),
             health_host=text("HEALTH_HOST") or "127.0.0.1",

@@ -24,8 +24,14 @@ potential is how much informed people would argue.
 -# A curator approves members' submissions, up to {SUBMISSIONS_AN_HOUR} an hour each.
 **Forecast** · `/predict` `/forecast` `/leaderboard` `/calibration`
 **Your data** · `/privacy`"""
-_CURATORS = "**Curate** · `/curate` reviews, edits and gives verdicts. `/source` adds transcripts, and suggests quotes from them."
-_ADMINS = "**Set up** · `/setup daily` starts the daily quote. `/podcast` follows a show. `/data` imports and exports."
+_CURATORS = (
+    "**Curate** · `/curate` reviews, edits and gives verdicts. `/source` adds transcripts, "
+    "and suggests quotes from them."
+)
+_ADMINS = (
+    "**Set up** · `/setup daily` starts the daily quote. `/podcast` follows a show. "
+    "`/data` imports and exports."
+)
 _CREDIT = (
     "-# Starter quotes with a source are from the Latent Space and Interconnects podcasts. "
     "Starter ratings are model-labelled."

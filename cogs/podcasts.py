@@ -1,16 +1,16 @@
 """/podcast."""
 
 import discord
-from bot import speech
-from bot.jobs.fetching import Fetcher
 from discord import app_commands
 from discord.app_commands import Range
 
+from bot import speech
 from bot.actions import following
 from bot.domain.podcasts import MOST_BACK
 from bot.domain.servers import Rank
 from bot.domain.text import name_key
 from bot.jobs import feeds
+from bot.jobs.fetching import Fetcher
 from bot.queries import podcasts
 from bot.ui import parts
 from bot.ui.parts import Card, Press
@@ -27,11 +27,17 @@ commands = group("podcast", "Podcasts whose episodes fill the review queue (admi
 
 
 @commands.command(description="Send each new episode's predictions and claims to review")
-@app_commands.describe(url="The address of its RSS feed", back="How many past episodes to take; 1 unless you choose")
-async def follow(interaction: discord.Interaction, url: Address, back: Range[int, 0, MOST_BACK] = 1) -> None:
+@app_commands.describe(
+    url="The address of its RSS feed", back="How many past episodes to take; 1 unless you choose"
+)
+async def follow(
+    interaction: discord.Interaction, url: Address, back: Range[int, 0, MOST_BACK] = 1
+) -> None:
     visit = Visit.of(interaction)
     fetcher = Fetcher.allowed_by(visit.services.settings)
-    podcast, taken = await feeds.follow(visit.db, visit.actor, fetcher, url, back, interaction.channel_id)
+    podcast, taken = await feeds.follow(
+        visit.db, visit.actor, fetcher, url, back, interaction.channel_id
+    )
     await visit.reply(followed_card(podcast, taken, _no_speech(visit)))
     visit.services.wake_listener(visit.server)
 
@@ -50,7 +56,11 @@ async def show_podcasts(visit: Visit, page: int) -> None:
 @options.suggesting
 async def _followed(visit: Visit, typed: str) -> list[tuple[str, str]]:
     every = await podcasts.followed(visit.db, visit.actor)
-    return [(one.title, following.reference(one)) for one in every if name_key(typed) in name_key(one.title)]
+    return [
+        (one.title, following.reference(one))
+        for one in every
+        if name_key(typed) in name_key(one.title)
+    ]
 
 
 @commands.command(description="Stop following a podcast; its transcripts and statements stay")

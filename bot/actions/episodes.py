@@ -13,6 +13,7 @@ from bot.store.sources import Source
 LEASE = timedelta(minutes=3)
 _FIRST_RETRY = timedelta(minutes=5)
 _MOST_TOLD = 8
+_DONE = {"stage": Stage.DONE, "attempt_at": None, "problem": None}
 
 
 class Superseded(Exception):
@@ -51,20 +52,30 @@ async def hold(db: Database, actor: Actor, episode: Episode, span: timedelta = L
     raise Superseded
 
 
-async def finish(conn: Connection, actor: Actor, claimed: Claim, proposed: int, remarks: list[str]) -> None:
+async def finish(
+    conn: Connection, actor: Actor, claimed: Claim, proposed: int, remarks: list[str]
+) -> None:
     """In the transaction that stores its proposals, so that they are stored once."""
     news = {"title": claimed.source.title, "proposed": proposed, "remarks": remarks}
-    done = {"stage": Stage.DONE, "attempt_at": None, "problem": None, "news": news}
-    if not await podcasts.change_episode(conn, claimed.episode, **done):
+    if not await podcasts.change_episode(conn, claimed.episode, **_DONE, news=news):
         raise Superseded
     await _tell_curators(conn, actor, claimed.episode.podcast_id)
+
+
+async def pass_over(db: Database, actor: Actor, episode: Episode) -> None:
+    async with db.write(actor.server) as conn:
+        await podcasts.change_episode(conn, episode, **_DONE)
+        await _tell_curators(conn, actor, episode.podcast_id)
 
 
 async def fail(db: Database, actor: Actor, episode: Episode, problem: str) -> None:
     retry_at = actor.now + retry_after(episode.tries, _FIRST_RETRY)
     async with db.write(actor.server) as conn:
         await podcasts.change_episode(
-            conn, episode, attempt_at=retry_at if episode.tries < MOST_TRIES else None, problem=problem
+            conn,
+            episode,
+            attempt_at=retry_at if episode.tries < MOST_TRIES else None,
+            problem=problem,
         )
         await _tell_curators(conn, actor, episode.podcast_id)
 

@@ -8,7 +8,17 @@ from typing import Any
 from bot.domain import quotas
 from bot.domain.dates import spell
 from bot.domain.errors import Refusal, ask
-from bot.domain.podcasts import MOST_BACK, POLL_EVERY, Episode, Item, Podcast, Show, Stage, paired, retry_after
+from bot.domain.podcasts import (
+    MOST_BACK,
+    POLL_EVERY,
+    Episode,
+    Item,
+    Podcast,
+    Show,
+    Stage,
+    paired,
+    retry_after,
+)
 from bot.domain.servers import Actor
 from bot.domain.text import name_key, shorten
 from bot.store import podcasts, sources
@@ -22,7 +32,13 @@ async def refuse_if_no_room(db: Database, actor: Actor, url: str) -> None:
 
 
 async def follow(
-    db: Database, actor: Actor, url: str, show: Show, back: int, channel_id: int | None, **validators: str | None
+    db: Database,
+    actor: Actor,
+    url: str,
+    show: Show,
+    back: int,
+    channel_id: int | None,
+    **validators: str | None,
 ) -> tuple[Podcast, list[Item]]:
     """Also returns the episodes that it takes. Following again can only reach further back."""
     async with db.write(actor.server) as conn:
@@ -54,29 +70,41 @@ async def claim_feed(db: Database, actor: Actor) -> Podcast | None:
         return podcast
 
 
-async def note_reading(db: Database, actor: Actor, podcast: Podcast, show: Show | None, **validators: str | None) -> None:
+async def note_reading(
+    db: Database, actor: Actor, podcast: Podcast, show: Show | None, **validators: str | None
+) -> None:
     """`show` is None for a feed that is unchanged."""
     async with db.write(actor.server) as conn:
         if not show:
             await podcasts.change(conn, podcast, **_healthy(actor.now))
         elif await podcasts.get(conn, podcast.id):
-            await _note(conn, actor, podcast, show, await podcasts.episodes_of(conn, podcast), 0, validators)
+            await _note(
+                conn, actor, podcast, show, await podcasts.episodes_of(conn, podcast), 0, validators
+            )
 
 
 async def note_failure(db: Database, actor: Actor, podcast: Podcast, problem: str) -> None:
     async with db.write(actor.server) as conn:
         retry_at = actor.now + retry_after(podcast.failures + 1)
-        await podcasts.change(conn, podcast, failures=podcast.failures + 1, problem=problem, attempt_at=retry_at)
+        await podcasts.change(
+            conn, podcast, failures=podcast.failures + 1, problem=problem, attempt_at=retry_at
+        )
 
 
 async def unfollow(db: Database, actor: Actor, typed: str, *, agreed: str | None = None) -> Podcast:
     """Its transcripts and statements stay."""
     async with db.write(actor.server) as conn:
         followed = await podcasts.of(conn, actor.server)
-        named = [one for one in followed if name_key(typed) in map(name_key, (one.url, one.title, reference(one)))]
+        named = [
+            one
+            for one in followed
+            if name_key(typed) in map(name_key, (one.url, one.title, reference(one)))
+        ]
         found = named or [one for one in followed if name_key(typed) in name_key(one.title)]
         if len(found) != 1:
-            problem = "More than one podcast fits" if found else "This server follows no podcast called"
+            problem = (
+                "More than one podcast fits" if found else "This server follows no podcast called"
+            )
             raise Refusal(f"{problem} “{shorten(typed, 80)}”. Pick one from the list as you type.")
         if not named:
             ask(f"This stops following “{found[0].title}”.", "Unfollow it", agreed)
@@ -136,11 +164,17 @@ async def _note(
 def _changes(episode: Episode, item: Item, now: datetime) -> dict[str, Any]:
     """A transcript that appears, or an address that is mended, puts it back in the queue."""
     old = episode.item
-    moved = item.transcripts != old.transcripts or (not item.transcripts and item.audio != old.audio)
+    moved = item.transcripts != old.transcripts or (
+        not item.transcripts and item.audio != old.audio
+    )
     # One that is failing, as opposed to one that is being worked on.
     is_stuck = episode.problem or not episode.tries
     gains_transcript = episode.stage is Stage.AUDIO and item.transcripts
-    if episode.stage in (Stage.TRANSCRIPT, Stage.AUDIO) and moved and (is_stuck or gains_transcript):
+    if (
+        episode.stage in (Stage.TRANSCRIPT, Stage.AUDIO)
+        and moved
+        and (is_stuck or gains_transcript)
+    ):
         return _queued(item, now) | {"tries": 0, "problem": None}
     return {"item": item} if (item.marks, item.transcripts) != (old.marks, old.transcripts) else {}
 

@@ -1,5 +1,6 @@
 """Sending a transcript's predictions and claims to review."""
 
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from functools import partial
 
@@ -11,7 +12,7 @@ from bot.domain.statements import MACHINE_FIELDS, Statement
 from bot.proposing import rules
 from bot.proposing.proposals import USUAL_COUNT, Proposal, Request
 from bot.store import statements
-from bot.store.database import Database
+from bot.store.database import Connection, Database
 from bot.store.sources import Source
 from bot.store.transcripts import Entry
 
@@ -32,7 +33,7 @@ async def suggest(
     source_id: int,
     count: int = USUAL_COUNT,
     *,
-    also: gate.AlsoWithAll | None = None,
+    also: Callable[[Connection, Suggested], Awaitable[object]] | None = None,
     model: LanguageModel | None = None,
 ) -> Suggested:
     """Nothing that is on file is proposed, so neither is what a curator rejected."""
@@ -44,7 +45,14 @@ async def suggest(
     request = Request(entry.source.published, None, count + _SPARES, entry.summary.names, taken)
     proposals = await in_worker(partial(rules.propose, transcript, request))
     wanted = [as_statement(one, entry.source) for one in proposals.best_first]
-    stored = await gate.propose(db, actor, wanted, evidence, count=count, also=also)
+    stored = await gate.propose(
+        db,
+        actor,
+        wanted,
+        evidence,
+        count=count,
+        also=also and (lambda conn, new: also(conn, Suggested(entry, new, proposals.remarks))),
+    )
     return Suggested(entry, stored, proposals.remarks)
 
 

@@ -13,7 +13,7 @@ import simcord
 
 from bot.actions import configure, starter, submit
 from bot.client import WisdomLedger
-from bot.demo import page
+from bot.demo import page, podcast
 from bot.domain.clock import utc_now
 from bot.domain.posts import FeedName
 from bot.domain.servers import Actor, Rank
@@ -33,7 +33,8 @@ _NOTE = "\n".join(
     [
         "**Paste a line into the box below, and press Enter.** Type / for every command.",
         *(f"`{line}`" for line in FIRST_LINES),
-        "-# Switch to Curator at the top to review submissions and give verdicts.",
+        "-# Switch to Curator at the top to review, give verdicts, and follow a made-up podcast: "
+        "`/podcast follow url:{feed}`",
     ]
 )
 
@@ -41,18 +42,23 @@ _NOTE = "\n".join(
 async def demo(port: int | None, *, open_browser: bool) -> None:
     with TemporaryDirectory(prefix="wisdom-ledger-demo-") as folder:
         settings = Settings(
-            f"sqlite:///{Path(folder) / 'demo.db'}", message_content=True, shard_count=1
+            f"sqlite:///{Path(folder) / 'demo.db'}",
+            message_content=True,
+            shard_count=1,
+            fetch_private=True,
         )
-        async with open_database(settings.database_url) as db:
+        async with open_database(settings.database_url) as db, podcast.serving() as feed:
             bot = WisdomLedger(settings, db, utc_now, paced=False)
             async with simcord.run(bot, check_errors=False, settle_timeout=60) as env:
                 try:
-                    await _show(env, bot, port, open_browser)
+                    await _show(env, bot, feed, port, open_browser)
                 finally:
                     await bot.stop_schedule()
 
 
-async def _show(env: Any, bot: WisdomLedger, port: int | None, open_browser: bool) -> None:
+async def _show(
+    env: Any, bot: WisdomLedger, feed: str, port: int | None, open_browser: bool
+) -> None:
     await env.advance_time(max((utc_now() - env.now()).total_seconds(), 0))
     env.backend.bot_user.name = "Wisdom Ledger"
     guild = env.create_guild("Demo server")
@@ -68,7 +74,7 @@ async def _show(env: Any, bot: WisdomLedger, port: int | None, open_browser: boo
     while bot.courier.last_sweep is None:  # noqa: ASYNC110
         await asyncio.sleep(0.05)
     await bot.courier.drain()
-    page.post_as_bot(env, channel, _NOTE)
+    page.post_as_bot(env, channel, _NOTE.format(feed=feed))
     entities: dict[discord.AppCommandOptionType, dict[str, Any]] = {
         discord.AppCommandOptionType.user: {"Member": member, "Curator": curator},
         discord.AppCommandOptionType.channel: {"general": channel},

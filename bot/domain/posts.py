@@ -42,7 +42,9 @@ class PostKind(StrEnum):
         """For outside callers. Delivery reads what `bot.delivery.kinds` declares."""
         notices = dict.fromkeys([*DUE_KINDS, PostKind.VERDICT], FeedName.NOTICES)
         others = {PostKind.DAILY: FeedName.DAILY, PostKind.REVIEW: FeedName.CURATORS}
-        return {PostKind.ALERT: None, PostKind.EPISODES: FeedName.CURATORS, **notices, **others}[self]
+        return {PostKind.ALERT: None, PostKind.EPISODES: FeedName.CURATORS, **notices, **others}[
+            self
+        ]
 
 
 DUE_KINDS = (PostKind.NOTICE, PostKind.REMINDER, PostKind.MONTHLY)

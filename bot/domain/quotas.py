@@ -41,4 +41,6 @@ FILTERS = Quota(
 
 
 PODCASTS = Quota(25, "A server follows {} podcasts.", "Drop one with /podcast unfollow.")
-EPISODES = Quota(20_000, "I keep track of {} episodes of a podcast.", "Unfollow it, and follow it again.")
+EPISODES = Quota(
+    20_000, "I keep track of {} episodes of a podcast.", "Unfollow it, and follow it again."
+)

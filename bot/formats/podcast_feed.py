@@ -37,7 +37,9 @@ def read_feed(data: bytes, url: str) -> Show:
     """`url` is where it came from, for the addresses in it that are relative."""
     items: list[Item] = []
     opened = data.lstrip(b"\xef\xbb\xbf \t\r\n")
-    events = iterparse(BytesIO(_AMPERSAND.sub(lambda m: m[1] or b"&amp;", opened)), ("start", "end"))
+    events = iterparse(
+        BytesIO(_AMPERSAND.sub(lambda m: m[1] or b"&amp;", opened)), ("start", "end")
+    )
     try:
         _, root = next(events)
         if _name(root) not in ("rss", "feed", "rdf"):
@@ -55,7 +57,9 @@ def read_feed(data: bytes, url: str) -> Show:
         if not re.search(rb"<(rss|feed)\b", opened[:2000]):
             raise Refusal(_NOT_A_FEED) from None
         where = f" at line {error.position[0]}" if isinstance(error, ParseError) else ""
-        raise Refusal(f"The feed's XML is broken{where}. Only its publisher can mend that.") from None
+        raise Refusal(
+            f"The feed's XML is broken{where}. Only its publisher can mend that."
+        ) from None
     regulars = _people(show)
     items = [
         replace(one, people=list(dict.fromkeys([*one.people, *regulars]))[:_MOST_PEOPLE])
@@ -99,7 +103,9 @@ def shown_link(url: str | None) -> str | None:
 
 def _item(element: Element, base: str, language: str) -> Item:
     links = _children(element, "link")
-    pages = (one.get("href", one.text) for one in links if one.get("rel", "alternate") == "alternate")
+    pages = (
+        one.get("href", one.text) for one in links if one.get("rel", "alternate") == "alternate"
+    )
     media = (
         one.get("url") or one.get("href")
         for one in [*_children(element, "enclosure"), *links]
@@ -131,11 +137,15 @@ def _transcripts(element: Element, base: str, language: str) -> Iterator[str]:
 
     for one in sorted(_children(element, "transcript"), key=usefulness):
         # One in another language is a translation, and nobody said its words.
-        spoken = not language or (one.get("language") or language)[:2].lower() == language[:2].lower()
+        spoken = (
+            not language or (one.get("language") or language)[:2].lower() == language[:2].lower()
+        )
         if spoken and (url := _address(one.get("url"), base)):
             yield url
 
 
 def _people(parent: Element) -> list[str]:
-    cast = (one for one in _children(parent, "person") if one.get("role", "host").lower() in _SPEAKING)
+    cast = (
+        one for one in _children(parent, "person") if one.get("role", "host").lower() in _SPEAKING
+    )
     return [name for name in map(_words, cast) if 0 < len(name) <= LIMITS["speaker"]]

@@ -84,13 +84,17 @@ class Work:
                     recording=shown_link(item.audio),
                 )
         actor = self.actor()
+        if await suggesting.has_proposals(db, claim.source.id):  # It was followed before.
+            await episodes.pass_over(db, actor, claim.episode)
+            return
         await suggesting.suggest(
             db,
             actor,
             claim.source.id,
-            0 if await suggesting.has_proposals(db, claim.source.id) else suggesting.USUAL_COUNT,
             model=self.settings.language_model,
-            then=lambda conn, done: episodes.finish(conn, actor, claim, len(done.statements), done.remarks),
+            also=lambda conn, done: episodes.finish(
+                conn, actor, claim, len(done.statements), done.remarks
+            ),
         )
 
     async def _fetched(self, item: Item) -> bytes:
@@ -116,7 +120,9 @@ class Work:
             audio = Path(folder) / "episode"
             try:
                 with audio.open("wb") as file:
-                    await self.fetcher.fetch(item.audio or "", file, LARGEST_AUDIO, seconds=_AUDIO_SECONDS)
+                    await self.fetcher.fetch(
+                        item.audio or "", file, LARGEST_AUDIO, seconds=_AUDIO_SECONDS
+                    )
             except Refusal as refusal:
                 raise Refusal(f"I could not get its audio. {refusal}") from None
             return await speech.transcribe(audio, self.settings.speech_model, hints=item.people)

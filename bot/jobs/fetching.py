@@ -1,25 +1,26 @@
 """Fetching an address that a stranger chose."""
 
 import asyncio
-from typing import Self
-from bot.settings import Settings
 import socket
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from http import HTTPStatus
 from ipaddress import IPv6Address, ip_address, ip_network
-from typing import IO, Any
+from typing import IO, Any, Self
 
 import aiohttp
 
 from bot.domain.errors import Refusal
 from bot.domain.files import MEGABYTE
+from bot.settings import Settings
 
 MOST_REDIRECTS = 10
 SECONDS = 60.0
 _SILENCE_SECONDS = 30
 # Python's own list has holes, which differ by version.
-_NOT_PUBLIC = tuple(map(ip_network, ("192.0.0.0/24", "192.88.99.0/24", "2001::/23", "2002::/16", "3fff::/20")))
+_NOT_PUBLIC = tuple(
+    map(ip_network, ("192.0.0.0/24", "192.88.99.0/24", "2001::/23", "2002::/16", "3fff::/20"))
+)
 _UNICAST_V6, _NAT64 = ip_network("2000::/3"), ip_network("64:ff9b::/96")
 _BARRED = "not a public address"
 _HTTP_ONLY = "I fetch only http and https addresses."
@@ -75,7 +76,9 @@ class Fetcher:
         except (aiohttp.ClientError, TimeoutError, ValueError) as error:
             raise Refusal(_cause(error)) from None
 
-    async def _get(self, url: str, asked: Mapping[str, str], into: IO[bytes], limit: int) -> Fetched | None:
+    async def _get(
+        self, url: str, asked: Mapping[str, str], into: IO[bytes], limit: int
+    ) -> Fetched | None:
         too_large = Refusal(f"It is over the limit of {limit / MEGABYTE:g} MB.")
         async with (
             aiohttp.ClientSession(
@@ -95,7 +98,9 @@ class Fetcher:
                 if (limit := limit - len(chunk)) < 0:
                     raise too_large
                 await asyncio.to_thread(into.write, chunk)
-            return Fetched(str(response.url), _header(response, "ETag"), _header(response, "Last-Modified"))
+            return Fetched(
+                str(response.url), _header(response, "ETag"), _header(response, "Last-Modified")
+            )
 
     def _socket(self, target: Any) -> socket.socket:
         family, kind, protocol, _, (host, *_) = target

@@ -70,12 +70,16 @@ class Listener:
 
     async def _with_work(self, stage: Stage) -> list[Server]:
         async with self._db.read() as conn:
-            return list(filter(self._serves, await podcasts.servers_with_work(conn, stage, self._clock())))
+            return list(
+                filter(self._serves, await podcasts.servers_with_work(conn, stage, self._clock()))
+            )
 
     async def _serve(self, server: Server) -> None:
         async def read_or_work(work: Work) -> bool:
             async with self._steps:
-                return await feeds.read_next(self._db, work.actor(), self._fetcher) or await work.on_next(Stage.TRANSCRIPT)
+                return await feeds.read_next(
+                    self._db, work.actor(), self._fetcher
+                ) or await work.on_next(Stage.TRANSCRIPT)
 
         while await self._step(server, read_or_work):
             pass
@@ -85,17 +89,28 @@ class Listener:
         """An episode from each server in turn."""
         act_for(None)
         while any(
-            [await self._step(server, lambda work: work.on_next(Stage.AUDIO)) for server in await self._with_work(Stage.AUDIO)]
+            [
+                await self._step(server, lambda work: work.on_next(Stage.AUDIO))
+                for server in await self._with_work(Stage.AUDIO)
+            ]
         ):
             pass
 
     async def _step(self, server: Server, step: Callable[[Work], Awaitable[bool]]) -> bool:
         act_for(server.guild_id)
-        work = Work(self._db, self._settings, self._fetcher, lambda: Actor(server, None, Rank.ADMIN, self._clock()))
+        work = Work(
+            self._db,
+            self._settings,
+            self._fetcher,
+            lambda: Actor(server, None, Rank.ADMIN, self._clock()),
+        )
         try:
             if did_something := await step(work):
                 self._wake_courier(server)
             return did_something
         except Exception:
-            log.exception("Podcast work for server %s was interrupted, and will be tried again", server.guild_id)
+            log.exception(
+                "Podcast work for server %s was interrupted, and will be tried again",
+                server.guild_id,
+            )
             return False

@@ -24,4 +24,6 @@ async def followed(db: Database, viewer: Actor) -> list[Podcast]:
 async def with_episodes(db: Database, viewer: Actor) -> list[Followed]:
     every = await followed(db, viewer)
     async with db.read() as conn:
-        return [Followed(one, await podcasts.episodes_of(conn, one, taken_only=True)) for one in every]
+        return [
+            Followed(one, await podcasts.episodes_of(conn, one, taken_only=True)) for one in every
+        ]

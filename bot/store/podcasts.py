@@ -72,7 +72,9 @@ async def servers_with_work(conn: Connection, stage: Stage, now: datetime) -> li
     return [Server(*row) for row in await conn.execute(active)]
 
 
-async def episodes_of(conn: Connection, podcast: Podcast, *, taken_only: bool = False) -> list[Episode]:
+async def episodes_of(
+    conn: Connection, podcast: Podcast, *, taken_only: bool = False
+) -> list[Episode]:
     query = _EPISODES.where(_e.podcast_id == podcast.id)
     query = query.where(_e.stage != Stage.PASSED) if taken_only else query
     return [_episode(row) async for rows in in_parts(conn, query) for row in rows]
@@ -80,7 +82,9 @@ async def episodes_of(conn: Connection, podcast: Podcast, *, taken_only: bool = 
 
 async def add_episodes(conn: Connection, podcast: Podcast, new: Sequence[dict[str, Any]]) -> None:
     if new:
-        await conn.execute(insert(episodes), [_row(one) | {"podcast_id": podcast.id} for one in new])
+        await conn.execute(
+            insert(episodes), [_row(one) | {"podcast_id": podcast.id} for one in new]
+        )
 
 
 async def change_episode(conn: Connection, episode: Episode, **values: Any) -> bool:
@@ -89,7 +93,9 @@ async def change_episode(conn: Connection, episode: Episode, **values: Any) -> b
     return bool((await conn.execute(update(episodes).where(*same).values(_row(values)))).rowcount)
 
 
-async def next_episode(conn: Connection, server: Server, stage: Stage, now: datetime) -> Episode | None:
+async def next_episode(
+    conn: Connection, server: Server, stage: Stage, now: datetime
+) -> Episode | None:
     ours = _e.podcast_id.in_(select(_p.id).where(_p.server_id == server.id))
     due = _EPISODES.where(ours, _e.stage == stage, _is_due(_e.attempt_at, now))
     row = (await conn.execute(due.limit(1))).first()

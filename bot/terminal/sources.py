@@ -13,7 +13,6 @@ from bot.domain.clock import utc_now
 from bot.domain.dates import parse_past_day, spell
 from bot.domain.errors import Question, Refusal
 from bot.domain.servers import Actor, Rank
-from bot.domain.statements import Statement
 from bot.domain.text import counted
 from bot.settings import Settings
 from bot.store import servers
@@ -84,9 +83,9 @@ async def _add(
         spell(source.published) if source.published else "no date",
     ]
 
-    async def tell(conn: Connection, stored: list[Statement]) -> None:
-        if stored:
-            await call_curators(conn, actor, None, arrived=len(stored))
+    async def tell(conn: Connection, done: suggesting.Suggested) -> None:
+        if done.statements:
+            await call_curators(conn, actor, None, arrived=len(done.statements))
 
     if arguments.suggest and not await suggesting.has_proposals(db, source.id):
         suggested = await suggesting.suggest(

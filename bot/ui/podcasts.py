@@ -43,31 +43,46 @@ def _without_transcripts(count: int, no_speech: str | None) -> str | None:
 
 
 def _trouble(episode: Episode) -> str:
-    retry = f"Next try {moment(episode.attempt_at, 'R')}." if episode.attempt_at else "I have given up; add a transcript with `/source add`."
+    retry = (
+        f"Next try {moment(episode.attempt_at, 'R')}."
+        if episode.attempt_at
+        else "I have given up; add a transcript with `/source add`."
+    )
     return f"⚠️ {clip(episode.item.title, 80)}: {clip(episode.problem or '', 300)} {retry}"
 
 
 def _summary(followed: Followed) -> str:
     podcast = followed.podcast
     stages = [one.stage for one in followed.taken]
-    counts = {"done": Stage.DONE, "in the queue": Stage.TRANSCRIPT, "with no transcript": Stage.AUDIO}
+    counts = {
+        "done": Stage.DONE,
+        "in the queue": Stage.TRANSCRIPT,
+        "with no transcript": Stage.AUDIO,
+    }
     troubled = [one for one in followed.taken if one.problem]
     return lines(
         f"**{clip(podcast.title, 200)}**",
         small(
             clip(urlsplit(podcast.url).hostname or "", 80),
             f"read {moment(podcast.read_at, 'R')}",
-            *(f"{counted(stages.count(stage), 'episode')} {words}" for words, stage in counts.items() if stage in stages),
+            *(
+                f"{counted(stages.count(stage), 'episode')} {words}"
+                for words, stage in counts.items()
+                if stage in stages
+            ),
         ),
         podcast.problem
-        and f"⚠️ I can't read its feed. {clip(podcast.problem, 300)} Next try {moment(podcast.attempt_at, 'R')}.",
+        and f"⚠️ I can't read its feed. {clip(podcast.problem, 300)} "
+        f"Next try {moment(podcast.attempt_at, 'R')}.",
         *map(_trouble, troubled[-_PROBLEMS_SHOWN:]),
     )
 
 
 def list_card(every: Sequence[Followed], page: int, no_speech: str | None) -> Card:
     if not every:
-        return Card("This server follows no podcast. Start with `/podcast follow`.", colour=parts.GREY)
+        return Card(
+            "This server follows no podcast. Start with `/podcast follow`.", colour=parts.GREY
+        )
     pages = paginate(map(_summary, every), 2500)
     page = min(page, len(pages) - 1)
     unwritten = sum(one.stage is Stage.AUDIO for followed in every for one in followed.taken)
@@ -84,7 +99,9 @@ def list_card(every: Sequence[Followed], page: int, no_speech: str | None) -> Ca
 
 def news_card(show: str, latest: Sequence[Mapping[str, Any]], episodes: int) -> Card:
     def line(news: Mapping[str, Any]) -> str:
-        found = counted(news["proposed"], "proposal") if news["proposed"] else "nothing new to propose"
+        found = (
+            counted(news["proposed"], "proposal") if news["proposed"] else "nothing new to propose"
+        )
         return dotted(f"- {clip(news['title'], 200)}", found)
 
     remarks = list(dict.fromkeys(remark for news in latest for remark in news["remarks"]))

@@ -22,7 +22,9 @@ def upgrade() -> None:
         sa.Column("attempt_at", sa.DateTime(), nullable=False),
         sa.Column("failures", sa.Integer(), nullable=False),
         sa.Column("problem", sa.Text()),
-        sa.ForeignKeyConstraint(["server_id"], ["servers.id"], name="fk_podcasts_server_id", ondelete="CASCADE"),
+        sa.ForeignKeyConstraint(
+            ["server_id"], ["servers.id"], name="fk_podcasts_server_id", ondelete="CASCADE"
+        ),
         sa.PrimaryKeyConstraint("id", name="pk_podcasts"),
         sa.Index("ix_podcasts_server_id", "server_id"),
         sa.Index("ix_podcasts_attempt_at", "attempt_at"),
@@ -39,8 +41,12 @@ def upgrade() -> None:
         sa.Column("tries", sa.Integer(), nullable=False),
         sa.Column("problem", sa.Text()),
         sa.Column("news", sa.JSON()),
-        sa.ForeignKeyConstraint(["podcast_id"], ["podcasts.id"], name="fk_episodes_podcast_id", ondelete="CASCADE"),
-        sa.ForeignKeyConstraint(["source_id"], ["sources.id"], name="fk_episodes_source_id", ondelete="SET NULL"),
+        sa.ForeignKeyConstraint(
+            ["podcast_id"], ["podcasts.id"], name="fk_episodes_podcast_id", ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["source_id"], ["sources.id"], name="fk_episodes_source_id", ondelete="SET NULL"
+        ),
         sa.PrimaryKeyConstraint("id", name="pk_episodes"),
         sa.Index("ix_episodes_podcast_id", "podcast_id"),
         sa.Index("ix_episodes_source_id", "source_id"),
