@@ -15,7 +15,7 @@ _HEDGED = any_of(
 _ABSOLUTE = any_of(
     r"(?<!not )(?:definitely|certainly|absolutely|undoubtedly|inevitabl[ey]|guaranteed?|always)",
     r"never|for sure|(?:no|without a|without) (?:doubt|question)|no chance|mark my words",
-    r"i am (?:100 percent )?(?:sure|certain|convinced)",
+    r"i am (?:100 percent sure|certain)",
 )
 
 

@@ -9,8 +9,8 @@ from bot.proposing.gist import any_of
 
 OPENERS = (
     r"(?:(?:and|but|or|so|then|well|now|okay|oh|yes|no(?= i | it | the )|right|all right|look|also|"
-    r"anyway|actually|honestly|basically|again|because|obviously|personally|frankly|plus|just|"
-    r"for example|for instance|of course|in fact|to me|ultimately|maybe|probably) )*"
+    r"anyway|actually|honestly|basically|again|because|cause|obviously|personally|frankly|"
+    r"plus|just|for example|for instance|of course|in fact|to me|ultimately|maybe|probably) )*"
 )
 _ADVERBS = r"(?:(?:\w+ly|just|also|still|do|kind of|sort of|always|never|all|even|not) )*"
 _IS = r"(?:is|are|'s)"
@@ -47,14 +47,16 @@ CHANGE = any_of(
     r"long (?:term|run)|continue|replaced?|disappear|go away|die|dead|fail|collapse|crash|win|lose",
     r"double|triple|halve|rise|fall|grow|shrink|overtake|dominate|mainstream|obsolete|bankrupt",
     r"(?:we|you) (?:will|are (?:\w+ )?going to) (?:\w+ )?see|there (?:will|(?:is|'s) going to) be",
-    r"at least|the (?:1 th|first)|major|never|years|decades?",
+    r"increase|decrease|decline|drop|(?:go|come) (?:up|down)|cheaper|expensive|emerge|survive",
+    r"change|transform|disrupt|kill|succeed|take over|catch up|run out|more and more|from now on",
+    r"at least|the (?:1 th|first)|major|never|(?:few|several|coming|couple of) (?:years|decades)",
 )
 MIGHT = any_of(r"might|may|could|probably|likely")
 
 COMPARES = any_of(
     r"(?:more|less|fewer|better|worse|(?!rather|other)\w{3,}er) (?:\S+ ){0,5}than(?! \d)",
     rf"{_IS} {_ADVERBS}(?:1 of )?the (?:single )?(?:most|least|best|worst|only|\w{{3,}}est)",
-    r"^the (?:single )?(?:most|best|worst|only|\w{3,}est)",
+    r"^the (?:single )?(?:most|best|worst|only|\w{3,}est)(?! case| 1)",
     rf"{_IS} {_ADVERBS}(?:much|way|far|a lot) (?:more|less|too|\w{{3,}}er)",
 )
 DENIES = any_of(
@@ -68,7 +70,8 @@ URGES = any_of(
 )
 JUDGES = any_of(
     r"(?:over|under) ?(?:rated|hyped|estimated?|valued|appreciated)|wrong|mistake|myth|nonsense",
-    r"broken|useless|pointless|waste|dangerous|harmful|terrible|awful|stupid|bad|worse|worst|best",
+    r"broken|useless|pointless|waste|dangerous|harmful|terrible|awful|stupid|bad|worse",
+    r"(?:worst|best)(?! case)",
     r"essential|crucial|critical|important|impossible|inevitable|fundamental(?:ly)?|bottleneck",
     r"matters?|unfair|unsustainable|bubble|scam|dead|valuable|powerful|better|hard|harder|hardest",
     r"the (?:real |main |big |whole )?(?:problem|truth|reality|reason|key|secret|point|lesson)",
@@ -81,21 +84,23 @@ STATES = any_of(r"is|are|has|have|can|does|do|should|must|needs?|makes?|means?|t
 SUPPOSES = re.compile(r"\bif\b.*\b(?:would|'d)\b|\b(?:would|'d)\b.*\bif\b|^(?:imagine|suppose)\b")
 
 # Signs that a sentence is about this conversation or the speaker's own life.
-PERSONAL = any_of(r"i|me|my|we|us|our|you|your")
+PERSONAL = any_of(r"i|me|my|we|us|our")
+ADDRESSES = any_of(r"you|your")
 PAST = any_of(r"was|were|had|did|went|said|came|got|took|thought|ago|used to|(?:i|we|they) \w+ed")
 OWN_PLAN = any_of(
     rf"(?:i|we) {_ADVERBS}(?:will|(?:am|are) {_ADVERBS}going to)"
     r"(?! (?:\w+ )?(?:see|say|predict|bet|look back)\b)"
 )
 INSTRUCTS = any_of(rf"you {_ADVERBS}(?:will|are going to|can|want|have to|need|just)(?! see)|if")
-HALTING = any_of(r"kind of|sort of|whatever|stuff|or something|i do not know|blah|…|sorry")
+HALTING = any_of(r"kind of|sort of|whatever|stuff|thing|or something|i do not know|blah|…|sorry")
 
 # A question, also where nothing is punctuated.
 ASKS = any_of(
     rf"^{OPENERS}(?:do|does|did|is|are|can|could|would|will|should|have) (?:you|we|they|there)",
     r"(?:what|how|why|where|when|who) (?:do|does|did|would|will|are|is|can|should) (?:you|we|i)",
     rf"^{OPENERS}(?:what|which|how|why) (?:\w+ )?(?:are|do|does|should|would|can|will)",
-    rf"do you (?:think|believe|feel)|i (?:am )?(?:wonder|wondering|curious)|question {_IS}",
+    rf"do you (?:think|believe|feel)|not (?:\w+ )?sure (?:how|what|why)",
+    rf"i (?:am )?(?:just )?(?:wonder|wondering|curious)|question {_IS}",
 )
 ADVERT = any_of(
     r"(?:sponsored|brought to you|supported in part) by|(?:our|today 's|episode 's) sponsors?",
@@ -112,11 +117,12 @@ _SHOW = any_of(
     rf"(?:i|we) {_ADVERBS}(?:will|(?:am|are) {_ADVERBS}going to|can|should|want to) {_ADVERBS}"
     r"(?:get (?:back |in)?to|get into|come back|talk|discuss|cover|start with|go (?:with|through|"
     r"over|ahead|next)|move on|ask|let you|leave|link|wrap|read|give you|tell you|explain|share|"
-    r"show|hear|dive|jump|mention|touch on|take a break|be right back)",
+    r"show|see (?:\w+ )?(?:why|how|what|if|whether)|hear|dive|jump|"
+    r"mention|touch on|take a break|be right back)",
     r"i (?:\w+ )?(?:love|like) (?:the way|how|that|your)|i (?:just )?wanted to",
     r"let (?:us|me)|more on that|(?:good|great|interesting) (?:question|point|prediction)",
 )
-_RECAP = any_of(
+RECAP = any_of(
     r"(?:you|he|she|they|who) (?:\w+ )?(?:said|says|mentioned|predicted|wrote|argued|told|claimed)",
     r"(?:he|she|they|you) (?:\w+ly )?(?:thinks?|believes?|argues?|claims?|predicts?)",
     r"(?<!\bi )(?<!that )(?:said|says|argues|argued|believes|thinks|predicts|told (?:me|us))",
@@ -131,4 +137,4 @@ _RECAP = any_of(
 )
 # Talk about predicting, which only counts against a sentence that makes no prediction outright.
 ABOUT_PREDICTING = any_of(r"predictions?|predicting")
-EXCLUDED = (ASKS, ADVERT, _SHOW, _RECAP)
+EXCLUDED = (ASKS, ADVERT, _SHOW, RECAP)

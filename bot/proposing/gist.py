@@ -9,8 +9,8 @@ from bot.checks.transcript import Transcript
 _KEPT = english.ARTICLES | {"and"}
 _SPANS = frozenset("year years month months".split())
 _STUTTER = re.compile(r"(?<!\S)((?:\S+ ){1,5}?)\1+")
-_ENGLISH = english.TELLTALES | {"is", "of", "will", "than", "by", "should"}
-# English speech has about 40% of these words, and its neighbours under 10%.
+_ENGLISH = english.TELLTALES | english.COMMON | {"is", "of", "by", "year", "years"}
+# The share of these words below which a text is taken for another language.
 _LEAST_ENGLISH = 0.15
 
 

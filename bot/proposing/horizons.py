@@ -32,6 +32,7 @@ _SPANS = [
     any_of(rf"(?:next|coming) {_ROUGHLY}{_SPAN}"),
     any_of(rf"{_SPAN}(?: ,)? (?:from now|from today|out|away|down the (?:road|line))"),
     any_of(rf"{_SPAN}(?: ,)? (?:prediction|forecast|bet|horizon)"),
+    any_of(rf"(?:an?|the) (?=\d){_COUNT} (?:th )?{_UNIT} (?:time ?frame|time ?scale|range|mark)"),
     any_of(rf"(?:in|within|over|for) the (?:next|coming) {_UNIT}"),
     any_of(r"this time next (?P<unit>week|month|year)"),
 ]
@@ -39,7 +40,7 @@ _SPANS = [
 _HEADINGS = [
     re.compile(
         rf"^{OPENERS}(?:i think )?(?:(?:for|at|by|in) )?(?:(?:my|the|a) )?"
-        rf"(?=\d){_SPAN}(?= ,| (?:1 )?(?:is|would be) that| i | we )"
+        rf"(?=\d)(?!\S+ (?:day|week)){_SPAN}(?= ,| (?:1 )?(?:is|would be) that| i | we )"
     ),
     any_of(rf"my (?=\d){_COUNT} (?:th )?(?P<unit>month|year)(?= ,| is| would be| and)"),
     any_of(rf"by (?=\d){_SPAN}(?= ,)"),
@@ -59,9 +60,11 @@ _DAYS = [
 ]
 # "The first time in ten years" looks back, and "once in a year" is a rate.
 _NOT_AHEAD = re.compile(
-    r"\b(?:(?:1 th|first) time|once|twice|times|hours|days|\w{3,}est(?: \w+)?|since|than|back) $"
+    r"\b(?:(?:1 th|first) time|once|twice|times|hours|days|\w{3,}est(?: \w+)?|"
+    r"since|than|back|back on) $"
 )
 _NOW = re.compile(r"(?!by |before |until |till |come )")
+_LASTED = any_of(r"(?:have|has|'s) (?:been|\w+ed|said)|(?:i|we|they) (?:\w+ed|was|were|had)")
 _OPENING = re.compile(OPENERS)
 _LEADS = re.compile(r"(?:in|by) .*(?:years|decades?|\d{4})$|.* from now$")
 _LENGTHS = {"day": (0, 1), "week": (0, 7), "month": (1, 0), "year": (12, 0), "decade": (120, 0)}
@@ -74,12 +77,14 @@ class Horizon(NamedTuple):
     is_heading: bool = False
     # It may be the time of speaking, as "this year" is.
     is_now: bool = False
+    # A span with no "in" or "from now", which may as well be how long something lasted.
+    is_bare: bool = False
 
 
 def horizons_in(gist: str, said: date | None) -> list[Horizon]:
     """Those that lie ahead. Where two readings share words, the more exact one counts."""
     found, read = list[Horizon](), set[int]()
-    for match, is_span, is_heading in _matches(gist):
+    for match, is_span, is_bare in _matches(gist):
         if not read.isdisjoint(range(*match.span())):
             continue
         read.update(range(*match.span()))
@@ -88,6 +93,8 @@ def horizons_in(gist: str, said: date | None) -> list[Horizon]:
         parts = {name: text for name, text in match.groupdict().items() if text}
         try:
             due = (_after(said, parts) if said else None) if is_span else _end(said, parts)
+            if due and match[0].startswith("before 2"):
+                due = due.replace(year=due.year - 1)
         except (ValueError, OverflowError):  # 30 February, or beyond the calendar.
             continue
         if not (due and said and due <= said):
@@ -95,9 +102,11 @@ def horizons_in(gist: str, said: date | None) -> list[Horizon]:
             if is_now and not said and PAST.search(gist):
                 continue
             is_now &= not (due and said and due.year > said.year)
+            if is_bare and _LASTED.search(gist):
+                continue
             opens = not is_now and bool(_OPENING.fullmatch(gist[: match.start()]))
             leads = opens and bool(_LEADS.match(match[0])) and not PAST.search(gist)
-            found.append(Horizon(due, is_heading or leads, is_now))
+            found.append(Horizon(due, leads, is_now, is_bare))
     return found
 
 

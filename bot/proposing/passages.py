@@ -1,5 +1,6 @@
 """Each sentence that makes a claim, with as little around it as it needs."""
 
+import re
 from collections.abc import Iterator
 from datetime import date
 from typing import NamedTuple
@@ -15,10 +16,13 @@ from bot.proposing.proposals import MOST_WORDS
 from bot.proposing.sentences import joined, sentences_of
 from bot.proposing.weighing import MOST_CLARITY, WORTH_PROPOSING, claim_in, clarity
 
-_FEWEST_WORDS = 5
+_FEWEST_WORDS = 4
+_BORROWED_SUBJECT, _NO_SUBJECT = 1.25, 4
 # How many sentences of a turn an advert is taken to run for, before and after its telltale.
 _ADVERT_BEFORE, _ADVERT_AFTER = 3, 8
-_LONGEST_HEADING = 7
+_LONGEST_HEADING = 9
+# "That is my bet for next year" closes a prediction, and does not date the following one.
+_THAT_WAS = re.compile(rf"{cues.OPENERS}(?:that|it|those|they)\b")
 # For how many sentences a horizon, or the word "prediction", sets the topic.
 _TOPIC_LASTS = 5
 
@@ -76,51 +80,61 @@ class Passages:
     def _is_heading(self, n: int) -> bool:
         """As in "Five years from now." or "My prediction for 2030.\""""
         gist = self._gists[n]
-        if not self._horizons[n] or cues.PAST.search(gist) or subjects.leans_back(gist):
+        if not self._horizons[n] or cues.PAST.search(gist) or _THAT_WAS.match(gist):
             return False
         is_bare = gist.count(" ") < _LONGEST_HEADING and not subjects.topics(gist)
         return is_bare or subjects.awaits_main_clause(gist)
 
     def _around(self, n: int) -> Passage | None:
         gist = self._gists[n]
-        if gist.count(" ") + 1 < _FEWEST_WORDS:
+        if gist.count(" ") + 1 < _FEWEST_WORDS or subjects.awaits_main_clause(gist):
             return None
-        first, last, horizons = n, n, self._horizons[n]
-        if not horizons and n and self._is_heading(n - 1) and self._may_quote(n - 1, n):
-            first, horizons = n - 1, self._horizons[n - 1]
+        heading = [] if self._horizons[n] else self._heading_over(n)
+        horizons = heading or self._horizons[n]
         claim = claim_in(gist, horizons, self._amid_forecasts(n))
-        if (
-            not claim
-            or claim.strength + MOST_CLARITY < WORTH_PROPOSING
-            or not self._may_quote(n, n)
-        ):
+        is_promising = claim and claim.strength + MOST_CLARITY >= WORTH_PROPOSING
+        if not (claim and is_promising and self._may_quote(n, n)):
             return None
         if claim.kind is not Kind.PREDICTION:
-            first, horizons = n, []
-        score, is_breath = claim.strength, self._is_breath(n)
-        if subjects.leans_back(gist) or subjects.is_fragment(gist):
-            if first == n and self._names_subject(n - 1, n):
-                first, score = n - 1, score - 1.25
-            else:
-                score -= 4
-        if is_breath:
-            if subjects.breaks_off(gist) and self._may_quote(n + 1, n):
-                last = n + 1
-        elif subjects.awaits_main_clause(gist):
+            heading, horizons = [], []
+        run, cost = self._run(n, bool(heading))
+        quote = joined(self._transcript, self._sentences[run.start : run.stop])
+        whole, words = " ".join(self._gists[run.start : run.stop]), len(quote.split())
+        if words > MOST_WORDS or len(quote) > LIMITS["quote"] or _cuts_reported_speech(quote):
             return None
-        elif not subjects.topics(gist) and self._names_subject(n + 1, n):
-            last, score = n + 1, score - 1.25
-        run = self._sentences[first : last + 1]
-        quote, whole = joined(self._transcript, run), " ".join(self._gists[first : last + 1])
-        words = len(quote.split())
-        if words > MOST_WORDS or len(quote) > LIMITS["quote"]:
-            return None
-        score += clarity(whole, words) - 3 * subjects.breaks_off(whole)
-        if not (is_breath or self._transcript.words.has(run[-1].tokens[-1], STOP)):
-            score -= 2
+        score = claim.strength + clarity(whole, words) - cost - self._doubt(run, whole)
         if score < WORTH_PROPOSING:
             return None
-        return Passage(score, range(first, last + 1), quote, whole, claim.kind, horizons)
+        return Passage(score, run, quote, whole, claim.kind, horizons)
+
+    def _heading_over(self, n: int) -> list[Horizon]:
+        if not (n and self._is_heading(n - 1) and self._may_quote(n - 1, n)):
+            return []
+        leads = not cues.PAST.search(self._gists[n])
+        return [one._replace(is_heading=leads and not one.is_now) for one in self._horizons[n - 1]]
+
+    def _run(self, n: int, has_heading: bool) -> tuple[range, float]:
+        """The sentences that this one needs, and what needing them takes off its score."""
+        gist, first, last, cost = self._gists[n], n - has_heading, n, 0.0
+        if subjects.leans_back(gist) or subjects.is_fragment(gist):
+            if not has_heading and self._names_subject(n - 1, n):
+                first, cost = n - 1, _BORROWED_SUBJECT
+            else:
+                cost = _NO_SUBJECT
+        if self._is_breath(n):
+            last += subjects.breaks_off(gist) and self._may_quote(n + 1, n)
+        elif first == n and not subjects.topics(gist) and self._names_subject(n + 1, n):
+            last, cost = n + 1, cost + _BORROWED_SUBJECT
+        return range(first, last + 1), cost
+
+    def _doubt(self, run: range, gist: str) -> float:
+        """That the speaker finished the thought, and that it was their own."""
+        last, before = run[-1], run.start - 1
+        stops = self._transcript.words.has(self._sentences[last].tokens[-1], STOP)
+        doubt = 3 * subjects.breaks_off(gist) + 2 * (not (stops or self._is_breath(last)))
+        if self._same_turn(last, before) and cues.RECAP.search(self._gists[before]):
+            doubt += 3 * (not (cues.THINKS.search(gist) or cues.FORETELLS.search(gist)))
+        return doubt
 
     def _names_subject(self, n: int, beside: int) -> bool:
         if not self._may_quote(n, beside):
@@ -128,3 +142,7 @@ class Passages:
         gist = self._gists[n]
         stands = not (subjects.leans_back(gist) or subjects.is_fragment(gist))
         return stands and len(subjects.topics(gist)) >= 2
+
+
+def _cuts_reported_speech(quote: str) -> bool:
+    return bool(quote.count('"') % 2) or quote.count("“") != quote.count("”")

@@ -34,12 +34,15 @@ _VAGUE = (
         prediction predictions predict predicting bet hunch expect hope wish love agree clear
         problem answer guys folks man god sorry whatever though although however until since
         perhaps anymore soon longer level terms side number continue half specific general worth
+        suspect reckon doubt argue opinion view forecast convinced confident certain frame
+        difference main current approach process issue key general overall original broader bigger
         """.split()
     )
 )
 _TIME = (
     r"(?:(?:in|within|by|for|over|at) )?(?:(?:my|the|a|this) )?(?:next )?(?:\d+ (?:th |to )?)*"
-    r"(?:years?|months?|decades?|2\d\d\d)(?: (?:from now|out|prediction|1))?(?: ,)?(?: is)?"
+    r"(?:years?|months?|decades?|2\d\d\d)(?: (?:from now|out|prediction|1))?(?: ,)?"
+    r"(?! is going to| will)(?: is)?"
 )
 _FRAME = re.compile(
     rf"(?:{OPENERS}(?:{THINKS.pattern}|{FORETELLS.pattern}|{_TIME}|i do not think|"
@@ -59,7 +62,7 @@ _EMPTY_IT = re.compile(
 )
 _FRAGMENT = re.compile(
     r"(?:is|are|was|be|to|of|with|than|where|whereas|whether|not|going|will|would|have|has|"
-    r"do|especially|rather|even though|from|into)\b"
+    r"meaning|do|does|especially|rather|even though|from|into)\b"
 )
 _POINTERS = any_of(
     r"it|they|them|he|she|him|these|those|this(?! (?:year|month|decade))|that$|here|there$",
@@ -101,14 +104,32 @@ def leans_back(gist: str) -> bool:
     return pointer is not None and not topics(core[: pointer.start()])
 
 
-def opens_with_subject(gist: str) -> bool:
-    """A named thing comes first, and soon after it the verb: "rents in Leeds will fall"."""
-    core = core_of(gist)
+def subject_clarity(gist: str) -> float:
+    """Most where a named thing comes first, and the verb soon after: "rents will fall"."""
+    frames = [*THINKS.finditer(gist), *FORETELLS.finditer(gist)]
+    # "My prediction for rents is that…" has named it already.
+    if any(topics(frame[0].partition(" for ")[2]) for frame in frames):
+        return 1.5
+    starts = {0, *(frame.start() for frame in frames)}
+    return max(_subject_clarity(core_of(gist[start:])) for start in starts)
+
+
+def _subject_clarity(core: str) -> float:
+    if _EMPTY_IT.match(core):
+        return 1
     if foreseen := _FORESEEN.match(core):
-        return bool(topics(" ".join(core[foreseen.end() :].split()[:5])))
+        return 1.25 * bool(topics(" ".join(core[foreseen.end() :].split()[:5])))
     verb = _VERB.search(core)
     subject = core[: verb.start()] if verb else ""
-    return subject.count(" ") <= 9 and bool(topics(subject)) and not _NO_SUBJECT.search(subject)
+    if subject.count(" ") > 9 or not topics(subject) or _NO_SUBJECT.search(subject):
+        return 0
+    # "The engine" is often one that only the listeners know.
+    return 1 if subject.startswith("the ") else 1.5
+
+
+def announces(gist: str) -> bool:
+    """As in "my prediction is about ferries", which leaves the claim for later."""
+    return core_of(gist).startswith(("about ", "around ", "on the subject "))
 
 
 def awaits_main_clause(gist: str) -> bool:
@@ -130,4 +151,6 @@ def breaks_off(gist: str) -> bool:
     return last in _GRAMMAR and last not in _MAY_END
 
 
-_MAY_END = frozenset("that be is are was do does not will can have has for with on about".split())
+_MAY_END = frozenset(
+    "so that be is are was do does not will can have has for with on about".split()
+)

@@ -8,7 +8,7 @@ from bot.proposing.horizons import Horizon
 
 # Below this, a curator would reject most.
 WORTH_PROPOSING = 3.0
-MOST_CLARITY = 2.25
+MOST_CLARITY = 2.5
 _EASY_LENGTH = 30
 
 
@@ -26,18 +26,25 @@ def _prediction(gist: str, horizons: list[Horizon], amid_forecasts: bool) -> Cla
     foretells, thinks = bool(cues.FORETELLS.search(gist)), bool(cues.THINKS.search(gist))
     future = bool(cues.FUTURE.search(cues.DESCRIBED_FUTURE.sub("", gist)))
     ventures = (thinks or bool(cues.MIGHT.search(gist))) and not cues.PAST.search(gist)
+    changes = bool(cues.CHANGE.search(gist))
     dated = any(
-        one.is_heading or future or foretells or (ventures and not one.is_now) for one in horizons
+        one.is_heading
+        or (one.is_bare and (amid_forecasts or changes))
+        or future
+        or foretells
+        or (ventures and not one.is_now)
+        for one in horizons
     )
     # "I think the mill might close" is a guess about the future only where that is the topic.
     future |= amid_forecasts and thinks and ventures and bool(cues.MIGHT.search(gist))
-    if not (foretells or future or dated):
+    if not (future or ((foretells or dated) and not subjects.announces(gist))):
         return None
-    changes = bool(cues.CHANGE.search(gist))
-    strength = 2 + 0.75 * changes + min(2.5 * foretells + 3.25 * dated + thinks, 4)
+    strength = 2 + 0.75 * changes + min(3 * foretells + 3.25 * dated + thinks, 4)
     strength += 1.25 * (amid_forecasts and not dated)
-    strength -= 0.4 * min(len(cues.PERSONAL.findall(subjects.core_of(gist))), 4)
-    strength -= 1.5 * (len({one.due for one in horizons}) > 1)
+    strength -= 0.35 * min(len(cues.PERSONAL.findall(subjects.core_of(gist))), 4)
+    strength -= 2 * (len({one.due for one in horizons}) > 1)
+    # On its own, "will" mostly explains how a thing works.
+    strength -= 1.5 * (not (foretells or dated or thinks or changes or amid_forecasts))
     if not foretells:
         strength -= 2 * bool(cues.ABOUT_PREDICTING.search(gist)) * (1 if dated else 2)
         strength -= 2 * bool(cues.OWN_PLAN.search(gist)) * (0.5 if dated else 1)
@@ -55,7 +62,7 @@ def _stance(gist: str) -> Claim | None:
     judges, compares = bool(cues.JUDGES.search(core)), bool(cues.COMPARES.search(core))
     denies, general = bool(cues.DENIES.search(gist)), bool(cues.GENERALISES.search(core))
     signs = thinks + 1.25 * urges + judges + 1.5 * compares + denies + 0.5 * general
-    if not signs:
+    if signs < 1:
         return None
     strength = 0.5 + min(signs, 3.25) - 0.7 * min(len(cues.PERSONAL.findall(core)), 3)
     if supposes:
@@ -66,12 +73,13 @@ def _stance(gist: str) -> Claim | None:
 def clarity(gist: str, words: int) -> float:
     """Up to `MOST_CLARITY` for naming its subject, less what makes it hard to read alone."""
     core = subjects.core_of(gist)
-    named, kept = len(subjects.topics(core)), gist.count(" ") + 1
+    named, kept = len(subjects.topics(gist)), gist.count(" ") + 1
     return (
         (-6, -1.5, 0, 0.5, 0.75, 1)[min(named, 5)]
-        + 1.25 * subjects.opens_with_subject(gist)
+        + subjects.subject_clarity(gist)
         # A speaker who says "I think" again has usually started the sentence again.
         - 0.6 * min(len(cues.THINKS.findall(core)), 2)
+        - 0.25 * min(len(cues.ADDRESSES.findall(core)), 3)
         - 0.4 * min(subjects.pointers(core), 4)
         - 0.5 * min(len(cues.HALTING.findall(gist)), 3)
         - 0.6 * min(len(cues.PAST.findall(core)), 3)
