@@ -23,7 +23,8 @@ THINKS = any_of(
     rf"my (?:\w+ )?(?:view|take|opinion|belief|sense|claim|thesis|hypothesis) {_IS}",
 )
 FORETELLS = any_of(
-    rf"(?:i|we) (?:am |are |will |would |'d )?(?:going to )?{_ADVERBS}"
+    rf"(?<!which )(?<!what )(?<!\bas )(?:i|we) (?:am |are |will |would |'d )?"
+    rf"(?:going to )?{_ADVERBS}"
     r"(?:predict|predicting|forecast|foresee|bet|betting|wager|anticipate|expect)"
     r"(?= (?!it\b|this\b|,)\S+ \S+ \S+)",
     r"(?:my|our) (?:\S+ ){0,4}(?:prediction|bet|forecast|guess|hunch|expectation)"
@@ -99,7 +100,7 @@ ASKS = any_of(
     rf"^{OPENERS}(?:do|does|did|is|are|can|could|would|will|should|have) (?:you|we|they|there)",
     r"(?:what|how|why|where|when|who) (?:do|does|did|would|will|are|is|can|should) (?:you|we|i)",
     rf"^{OPENERS}(?:what|which|how|why) (?:\w+ )?(?:are|do|does|should|would|can|will)",
-    rf"do you (?:think|believe|feel)|not (?:\w+ )?sure (?:how|what|why)",
+    r"do you (?:think|believe|feel)|not (?:\w+ )?sure (?:how|what|why)",
     rf"i (?:am )?(?:just )?(?:wonder|wondering|curious)|question {_IS}",
 )
 ADVERT = any_of(
@@ -126,7 +127,7 @@ RECAP = any_of(
     r"(?:you|he|she|they|who) (?:\w+ )?(?:said|says|mentioned|predicted|wrote|argued|told|claimed)",
     r"(?:he|she|they|you) (?:\w+ly )?(?:thinks?|believes?|argues?|claims?|predicts?)",
     r"(?<!\bi )(?<!that )(?:said|says|argues|argued|believes|thinks|predicts|told (?:me|us))",
-    r"(?:has|have) been (?:talking|saying|arguing)|claims that",
+    r"(?:has|have) been (?:talking|saying|arguing)|claims that|the prediction that",
     r"(?:your|his|her|their|(?!that|it|there|here|what)\w+ 's) (?!(?:my|a|the) )(?:\S+ ){0,3}"
     r"(?:predictions?|point|view|argument|thesis|take)",
     r"according to|(?:you|he|she|they) (?:are|is|were|was|'s) (?:saying|predicting|arguing)",

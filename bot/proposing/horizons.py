@@ -112,8 +112,14 @@ def horizons_in(gist: str, said: date | None) -> list[Horizon]:
 
 def due_of(horizons: list[Horizon]) -> date | None:
     """Of two different horizons, the rules cannot tell which is meant."""
-    days = {one.due for one in horizons}
-    return days.pop() if len(days) == 1 else None
+    days = [one.due for one in horizons if one.due]
+    return max(days) if days and agree(horizons) else None
+
+
+def agree(horizons: list[Horizon]) -> bool:
+    """Said in January, "in a year" and "this year" do."""
+    days = [one.due for one in horizons if one.due]
+    return not days or (len(days) == len(horizons) and (max(days) - min(days)).days <= 31)
 
 
 _TIMELY = any_of(rf"(?:day|week|month|year|decade)s?|2[01]\d\d|{_MONTH}")

@@ -32,6 +32,7 @@ class Passage(NamedTuple):
     sentences: range
     quote: str
     gist: str
+    topics: set[str]
     kind: Kind
     horizons: list[Horizon]
 
@@ -82,12 +83,19 @@ class Passages:
         gist = self._gists[n]
         if not self._horizons[n] or cues.PAST.search(gist) or _THAT_WAS.match(gist):
             return False
-        is_bare = gist.count(" ") < _LONGEST_HEADING and not subjects.topics(gist)
-        return is_bare or subjects.awaits_main_clause(gist)
+        return self._is_bare_horizon(n) or subjects.awaits_main_clause(gist)
+
+    def _is_bare_horizon(self, n: int) -> bool:
+        gist = self._gists[n]
+        if not self._horizons[n] or gist.count(" ") >= _LONGEST_HEADING:
+            return False
+        return not (subjects.topics(gist) or cues.FUTURE.search(gist))
 
     def _around(self, n: int) -> Passage | None:
         gist = self._gists[n]
         if gist.count(" ") + 1 < _FEWEST_WORDS or subjects.awaits_main_clause(gist):
+            return None
+        if self._is_bare_horizon(n):
             return None
         heading = [] if self._horizons[n] else self._heading_over(n)
         horizons = heading or self._horizons[n]
@@ -105,7 +113,7 @@ class Passages:
         score = claim.strength + clarity(whole, words) - cost - self._doubt(run, whole)
         if score < WORTH_PROPOSING:
             return None
-        return Passage(score, run, quote, whole, claim.kind, horizons)
+        return Passage(score, run, quote, whole, subjects.topics(whole), claim.kind, horizons)
 
     def _heading_over(self, n: int) -> list[Horizon]:
         if not (n and self._is_heading(n - 1) and self._may_quote(n - 1, n)):

@@ -11,7 +11,6 @@ from bot.proposing.gist import is_english
 from bot.proposing.horizons import due_of
 from bot.proposing.passages import Passage, Passages
 from bot.proposing.proposals import Proposal, Proposals, Request, spoken_for
-from bot.proposing.subjects import topics
 
 NOT_ENGLISH = "The rules that find statements are for English, and this does not read as English."
 UNDATED = (
@@ -49,8 +48,7 @@ def _repeats(one: Passage, other: Passage) -> bool:
         return True
     if one.gist in other.gist or other.gist in one.gist:
         return True
-    ours, theirs = topics(one.gist), topics(other.gist)
-    return len(ours & theirs) >= _SAME_POINT * len(ours | theirs)
+    return len(one.topics & other.topics) >= _SAME_POINT * len(one.topics | other.topics)
 
 
 def _proposal(passage: Passage, finding: Finding) -> Proposal:

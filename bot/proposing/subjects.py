@@ -44,8 +44,13 @@ _TIME = (
     r"(?:years?|months?|decades?|2\d\d\d)(?: (?:from now|out|prediction|1))?(?: ,)?"
     r"(?! is going to| will)(?: is)?"
 )
+_SOME_TIME = (
+    r"in the (?:long|short|near) (?:term|run)|in the (?:near )?future|eventually|over time|"
+    r"in (?:the next|a) (?:few|couple of|couple) (?:years|months)(?: ,)?"
+)
 _FRAME = re.compile(
-    rf"(?:{OPENERS}(?:{THINKS.pattern}|{FORETELLS.pattern}|{_TIME}|i do not think|"
+    rf"(?:{OPENERS}(?:{THINKS.pattern}|{FORETELLS.pattern}|{_TIME}|{_SOME_TIME}|"
+    r"i do not think|"
     r"(?:that|this|it) (?:'s|is) (?:my (?:\S+ ){0,3}prediction(?= that)|going to be(?= i think)))"
     r"(?: that(?! (?:is|'s|will|would|was|has|can|could|might|\w+ly|1)\b))? )*"
     rf"{OPENERS}"
@@ -55,6 +60,7 @@ _POINTS_BACK = re.compile(
     r"such|both|neither|either|otherwise|instead|here|same|the (?:same|other|latter|former|rest|"
     r"\d th (?:1|thing|is))|another|\w+ of (?:them|those|these|that|it|this))\b"
 )
+_POINTS_OUT = any_of(r"these|those(?! who)|this(?! (?:year|month|decade))|that$")
 # "It is hard to sell ferries" points at nothing.
 _EMPTY_IT = re.compile(
     r"it (?:'s|is|will be|(?:'s|is) going to be) (?:\w+ ){0,2}(?:hard|easy|harder|easier|important|"
@@ -143,7 +149,8 @@ def is_fragment(gist: str) -> bool:
 
 
 def pointers(gist: str) -> int:
-    return len(_POINTERS.findall(gist))
+    """Unlike "it", "these" seldom points within its sentence, and counts twice."""
+    return len(_POINTERS.findall(gist)) + len(_POINTS_OUT.findall(gist))
 
 
 def breaks_off(gist: str) -> bool:

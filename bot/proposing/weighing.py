@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from bot.domain.statements import Kind
 from bot.proposing import cues, subjects
-from bot.proposing.horizons import Horizon
+from bot.proposing.horizons import Horizon, agree
 
 # Below this, a curator would reject most.
 WORTH_PROPOSING = 3.0
@@ -42,7 +42,7 @@ def _prediction(gist: str, horizons: list[Horizon], amid_forecasts: bool) -> Cla
     strength = 2 + 0.75 * changes + min(3 * foretells + 3.25 * dated + thinks, 4)
     strength += 1.25 * (amid_forecasts and not dated)
     strength -= 0.35 * min(len(cues.PERSONAL.findall(subjects.core_of(gist))), 4)
-    strength -= 2 * (len({one.due for one in horizons}) > 1)
+    strength -= 2 * (not agree(horizons))
     # On its own, "will" mostly explains how a thing works.
     strength -= 1.5 * (not (foretells or dated or thinks or changes or amid_forecasts))
     if not foretells:
@@ -65,6 +65,8 @@ def _stance(gist: str) -> Claim | None:
     if signs < 1:
         return None
     strength = 0.5 + min(signs, 3.25) - 0.7 * min(len(cues.PERSONAL.findall(core)), 3)
+    # "I think there's a few" takes no stand, however it is introduced.
+    strength -= 0.5 * (signs == thinks) + 0.5 * core.startswith(("we ", "there ", "if "))
     if supposes:
         return Claim(Kind.WHAT_IF, strength)
     return Claim(Kind.OPINION if thinks or urges or judges else Kind.ASSERTION, strength)
