@@ -56,7 +56,12 @@ def _dispatch(arguments: argparse.Namespace) -> int:
             from bot.terminal.propose import propose_command
 
             propose_command(
-                arguments.file, arguments.said, arguments.kind, arguments.count, arguments.json
+                arguments.file,
+                arguments.said,
+                arguments.kind,
+                arguments.count,
+                arguments.json,
+                Settings.load().language_model,
             )
         case "run":
             from bot import logs, run

@@ -46,6 +46,8 @@ async def suggest_from(visit: Visit, source_id: int) -> None:
 
 async def _suggest(visit: Visit, source_id: int, count: int) -> None:
     model = visit.services.settings.language_model
+    if model and (pressed := visit.interaction.message) and pressed.flags.ephemeral:
+        await visit.show_progress("The language model is reading. This can take a few minutes.")
     suggested = await suggesting.suggest(visit.db, visit.actor, source_id, count, model=model)
     title = f"**{clip(suggested.entry.source.title, 100)}**"
     remarks = [f"-# {clip(remark, 200)}" for remark in suggested.remarks[:3]]

@@ -10,6 +10,7 @@ from bot.domain.language_model import LanguageModel
 from bot.domain.servers import Actor
 from bot.domain.statements import MACHINE_FIELDS, Statement
 from bot.proposing import rules
+from bot.proposing.model import choose
 from bot.proposing.proposals import USUAL_COUNT, Proposal, Request
 from bot.store import statements
 from bot.store.database import Connection, Database
@@ -38,12 +39,16 @@ async def suggest(
 ) -> Suggested:
     """Nothing that is on file is proposed, so neither is what a curator rejected."""
     async with db.read() as conn:
-        evidence = await checking.evidence_of(conn, actor.server)
         taken = [one.quote for one in await statements.of_source(conn, source_id)]
     entry = await excerpting.by_id(db, actor.server, source_id)
     transcript = await checking.prepared(db, entry)
     request = Request(entry.source.published, None, count + _SPARES, entry.summary.names, taken)
     proposals = await in_worker(partial(rules.propose, transcript, request))
+    if model:
+        proposals = await choose(model, transcript, request, proposals, in_worker)
+        entry = await excerpting.by_id(db, actor.server, source_id)  # Minutes may have passed.
+    async with db.read() as conn:
+        evidence = await checking.evidence_of(conn, actor.server)
     wanted = [as_statement(one, entry.source) for one in proposals.best_first]
     stored = await gate.propose(
         db,

@@ -21,7 +21,7 @@ class Recording:
     def __init__(self, path: Path) -> None:
         try:
             self._container = av.open(
-                path.open("rb"), container_options=_ONLY_MEDIA, metadata_errors="ignore"
+                path.open("rb"), "r", container_options=_ONLY_MEDIA, metadata_errors="ignore"
             )
             self._stream = self._container.streams.audio[0]
         except (OSError, IndexError, av.FFmpegError) as error:
