@@ -70,6 +70,12 @@ def _dispatch(arguments: argparse.Namespace) -> int:
             model = settings.language_model
             logs.configure(settings.token, key=model.key if model else "")
             asyncio.run(run.until_stopped(run.run(settings)))
+        case "web":
+            from bot import logs, run
+            from bot.web.server import serve_alone
+
+            logs.configure()
+            asyncio.run(run.until_stopped(serve_alone(Settings.load())))
         case "doctor":
             from bot.doctor import doctor
 
@@ -138,6 +144,7 @@ def _parser() -> argparse.ArgumentParser:
     )
     commands = parser.add_subparsers(dest="command", required=True)
     commands.add_parser("run", help="run the bot")
+    commands.add_parser("web", help="serve the web site alone, on WEB_PORT; needs no token")
 
     doctor = commands.add_parser("doctor", help="check the installation; exits 0 only on a pass")
     doctor.add_argument(

@@ -35,6 +35,7 @@ from cogs import (
     help,
     podcasts,
     privacy,
+    publishing,
     setup,
     sources,
     statement,
@@ -57,6 +58,7 @@ COGS: list[Any] = [
     podcasts,
     data,
     privacy,
+    publishing,
     help,
 ]
 PERMISSIONS = discord.Permissions(
@@ -107,6 +109,7 @@ class WisdomLedger(discord.AutoShardedClient):
             is_ours=self.is_ours,
             on_delivery=self.metrics.delivery,
             posts_per_second=rate if paced else None,
+            web_url=settings.web_url,
         )
         self.listener = listener.Listener(
             db, clock, settings, serves=self._serves, wake_courier=self.courier.wake

@@ -45,6 +45,10 @@ async def run(settings: Settings) -> None:
                     serves=bot.courier.serves,
                 )
             )
+        if settings.web_port:
+            from bot.web import server  # Loaded only if it is wanted, for its memory.
+
+            await stack.enter_async_context(server.serving(db, settings, bot.clock))
         starting = asyncio.create_task(_start_when_ready(bot))
         try:
             with explained():

@@ -32,6 +32,10 @@ class Settings:
     speech_model: str = ""
     language_model: LanguageModel | None = None
     fetch_private: bool = False
+    web_host: str = "127.0.0.1"
+    web_port: int | None = None
+    # Where the public reaches the site, with no slash at the end. Empty if there is none.
+    web_url: str = ""
 
     def checked_token(self) -> str:
         if not self.token:
@@ -73,6 +77,7 @@ class Settings:
 
         default_file = user_data_path("wisdom-ledger", appauthor=False) / "ledger.db"
         shard_count = number("SHARD_COUNT", 10_000)
+        web_host, web_port = text("WEB_HOST") or "127.0.0.1", number("WEB_PORT", 65_535)
         return cls(
             database_url=text("DATABASE_URL") or f"sqlite:///{default_file}",
             token=text("DISCORD_TOKEN").removeprefix("Bot "),
@@ -82,6 +87,9 @@ class Settings:
             shard_ids=_shard_ids(text("SHARD_IDS"), shard_count),
             health_host=text("HEALTH_HOST") or "127.0.0.1",
             health_port=number("HEALTH_PORT", 65_535),
+            web_host=web_host,
+            web_port=web_port,
+            web_url=_web_url(text("WEB_URL"), web_host, web_port),
             speech_model=text("SPEECH_MODEL"),
             language_model=_language_model(text("LLM_URL"), text("LLM_MODEL"), text("LLM_KEY")),
         )
@@ -123,3 +131,16 @@ def _shard_ids(text: str, count: int | None) -> list[int] | None:
             )
         ids.update(range(int(match[1]), int(match[2] or match[1]) + 1))
     return sorted(ids)
+
+
+def _web_url(given: str, host: str, port: int | None) -> str:
+    if not given:
+        reachable = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
+        return (
+            f"http://{f'[{reachable}]' if ':' in reachable else reachable}:{port}" if port else ""
+        )
+    if not re.fullmatch(r"https?://[\w.:\[\]-]{1,100}(/[\w.~/-]{0,60})?", given, re.ASCII):
+        raise BadSetting(
+            "WEB_URL must be the site's public address, as in https://quotes.example.org."
+        )
+    return given.rstrip("/")

@@ -142,7 +142,9 @@ async def random_quote(visit: Visit, wanted: Filter) -> tuple[Card, bool]:
         return await page(visit, wanted)
     await remember(visit, wanted)
     return quote_card(
-        statement, another=button("Another", Press.QUOTE, pages.reference(wanted))
+        statement,
+        another=button("Another", Press.QUOTE, pages.reference(wanted)),
+        address=await visit.web_address(statement.number),
     ), True
 
 

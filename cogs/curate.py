@@ -22,12 +22,13 @@ from bot.ui.statements import entry
 from bot.ui.text import escape, lines
 from cogs import options
 from cogs.confirm import asking
+from cogs.groups import curate_commands
 from cogs.options import Name, Number
 from cogs.replies import cite_button, open_statement, review_card
-from cogs.router import STALE_BUTTON, group, on
+from cogs.router import STALE_BUTTON, on
 from cogs.visit import Visit
 
-commands = group("curate", "Review, edit and resolve statements (curators)", Rank.CURATOR)
+commands = curate_commands
 _takes_id = app_commands.describe(id="The statement's number")
 
 

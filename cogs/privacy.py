@@ -8,11 +8,12 @@ from bot.domain.servers import Rank
 from bot.domain.text import counted
 from bot.ui import parts
 from bot.ui.parts import Card, Press, confirmation
+from cogs.groups import privacy_commands
 from cogs.replies import send_file
-from cogs.router import group, on
+from cogs.router import on
 from cogs.visit import Visit
 
-commands = group("privacy", "What this server stores about you", Rank.MEMBER)
+commands = privacy_commands
 
 
 @commands.command(description="Download all that is stored about you here")

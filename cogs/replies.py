@@ -88,6 +88,7 @@ async def card_of(visit: Visit, found: Statement, index: int = 0, lead: str | No
         for_curator=visit.actor.is_curator,
         lead=lead,
         names=detail.names,
+        address=await visit.web_address(found.number),
     )
 
 
@@ -115,7 +116,11 @@ async def page(visit: Visit, wanted: Filter, index: int = 0) -> tuple[Card, bool
             replace(shown.page, labels=labels), shown.totals_without
         ), False
     card = page_cards.page_card(
-        shown.page, visit.today, shown.forecasts, all_resolved=shown.all_resolved
+        shown.page,
+        visit.today,
+        shown.forecasts,
+        all_resolved=shown.all_resolved,
+        site=await visit.web_address(),
     )
     return card, True
 

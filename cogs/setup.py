@@ -18,11 +18,12 @@ from bot.ui import parts
 from bot.ui.parts import Card, Press
 from bot.ui.setup import feed_card, status_card
 from cogs import options
+from cogs.groups import setup_commands
 from cogs.options import Short
-from cogs.router import MarkedUpRefusal, group, on
+from cogs.router import MarkedUpRefusal, on
 from cogs.visit import Visit
 
-commands = group("setup", "The daily quote, due notices and curators (admins)", Rank.ADMIN)
+commands = setup_commands
 
 _TIME = "Local time, such as 09:00 or 6:30pm; 09:00 at first"
 _ZONE = "The server's time zone, such as Europe/Berlin; UTC at first"

@@ -15,6 +15,7 @@ from bot.delivery.courier import Courier
 from bot.domain.clock import Clock
 from bot.domain.errors import Refusal
 from bot.domain.servers import Actor, Rank, Server
+from bot.queries import public as on_the_web
 from bot.settings import Settings
 from bot.store.database import Database
 from bot.ui.parts import Card, Form, is_marked, plain
@@ -111,6 +112,12 @@ class Visit:
     ) -> tuple[str | None, int | None]:
         """A speaker option as a name, with a member id if it means a member."""
         return await self.people.speaker(typed, picked)
+
+    async def web_address(self, number: int | None = None) -> str | None:
+        """Of this server's site, or of a statement that is public on it."""
+        return await on_the_web.address(
+            self.db, self.server, self.services.settings.web_url, number
+        )
 
     def wake_courier(self) -> None:
         self.services.courier.wake(self.server)

@@ -44,11 +44,11 @@ async def join(
         conn = stretch.conn
         quotas.SPELLINGS.check(len(await merges.aliases(conn, actor.server)) + 1)
         # A submission's spelling can be retired, but only a listed one can stay.
-        old = await _one_speaker(conn, actor, typed, hidden_too=True)
+        old = await one_speaker(conn, actor, typed, hidden_too=True)
         if member:
             kept = Speaker((await speakers.ensure(conn, actor.server, [into]))[into], name, member)
         else:
-            kept = await _one_speaker(conn, actor, name, apart=old)
+            kept = await one_speaker(conn, actor, name, apart=old)
         if old.id == kept.id:
             raise Refusal(f"Both of those are {kept.name} already. Name two different spellings.")
         _refuse_member(old, "keeps their own record. Merge the other spelling into them instead")
@@ -101,7 +101,7 @@ async def rename(
     if not (new := checked_text("speaker", name)) or "<@" in new:
         raise Refusal("Give the new name as text. To file them under a member, use /curate merge.")
     async with db.write(actor.server) as conn:
-        old = await _one_speaker(conn, actor, typed)
+        old = await one_speaker(conn, actor, typed)
         _refuse_member(old, "goes by the name that they have there")
         if not same_name(old.name, new):
             await _refuse_opted_out(conn, actor, new)
@@ -157,7 +157,7 @@ def shown(speaker: Speaker) -> str:
     return f"the member {speaker.name}" if speaker.member else speaker.name
 
 
-async def _one_speaker(
+async def one_speaker(
     conn: Connection,
     actor: Actor,
     typed: str,

@@ -109,7 +109,7 @@ async def label(
                 f"That transcript has no label “{shorten(typed, 80)}”. It has: {offered}."
             )
         earlier = entry.summary.names.get(chosen[0], name)
-        if earlier != name and not _is_whole(source, entry.source):
+        if earlier != name and not entry.source.is_titled(source):
             words = f"In “{entry.source.title}”, {typed} is {earlier}. This makes it {name}."
             ask(words, "Change it", agreed)
         names = entry.summary.names | dict.fromkeys(chosen, name)
@@ -121,7 +121,7 @@ async def remove(db: Database, actor: Actor, source: str, *, agreed: str | None 
     """Statements keep the source, and the checks that they passed."""
     async with db.write(actor.server) as conn:
         entry = await checking.entry_for(conn, actor.server, source)
-        if not _is_whole(source, entry.source):
+        if not entry.source.is_titled(source):
             words = f"This deletes the transcript of “{entry.source.title}”. Its statements stay."
             ask(words, "Delete it", agreed)
         await transcripts.withdraw(conn, entry.source.id)
@@ -135,17 +135,14 @@ async def rename(
     """Returns the source as it was, and its new title."""
     new = _title(title)
     async with db.write(actor.server) as conn:
-        if len(found := await sources.matching(conn, actor.server, source)) != 1:
-            problem = "More than one source fits" if found else "No source here is titled"
-            raise Refusal(f"{problem} “{shorten(source, 80)}”. Pick one from the list as you type.")
-        [old] = found
+        old = await sources.one_matching(conn, actor.server, source)
         other = await sources.titled(conn, actor.server, new, withdrawn_too=True)
         if other and other != old and same_name(other.title, new):
             raise Refusal(
                 f"Another source is titled “{other.title}”. Choose a different title, or move "
                 "statements to it with /curate edit."
             )
-        if not _is_whole(source, old):
+        if not old.is_titled(source):
             ask(f"This retitles “{old.title}” as “{new}”.", "Retitle it", agreed)
         await sources.retitle(conn, actor.server, old.id, new)
     await auditing.audit(db, actor, old.id)  # Submissions that had the new title now cite it.
@@ -156,10 +153,6 @@ def _title(typed: str) -> str:
     if not (title := checked_text("source", typed)):
         raise Refusal("The title is empty. Give the name of the episode, talk or meeting.")
     return title
-
-
-def _is_whole(typed: str, source: Source) -> bool:
-    return same_name(typed, source.title) or same_name(typed, source.title[: sources.OPTION_LENGTH])
 
 
 async def _audit(db: Database, actor: Actor, source_id: int, channel_id: int | None) -> Audit:

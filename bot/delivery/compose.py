@@ -16,7 +16,13 @@ from bot.store.database import Connection
 
 
 async def compose(
-    conn: Connection, server: Server, name: str, settings: Feeds, post: Post, now: datetime
+    conn: Connection,
+    server: Server,
+    name: str,
+    settings: Feeds,
+    post: Post,
+    now: datetime,
+    web_url: str = "",
 ) -> Letter | None:
     """None if the post is no longer worth sending."""
     kind = KINDS[post.kind]
@@ -24,4 +30,4 @@ async def compose(
         return None
     if post.kind in (PostKind.DAILY, *DUE_KINDS) and post.owed_at > now + FURTHEST_ATTEMPT:
         return None  # A later clock planned it. It is planned again when its time comes.
-    return await kind.write(Desk(conn, server, post, now, settings, name))
+    return await kind.write(Desk(conn, server, post, now, settings, name, web_url))

@@ -36,9 +36,10 @@ class Courier:
         is_ours: Callable[[int], bool],
         on_delivery: Callable[[timedelta], None],
         posts_per_second: float | None,
+        web_url: str = "",
     ) -> None:
         self._client, self._db, self._clock = client, db, clock
-        self._is_ours, self._on_delivery = is_ours, on_delivery
+        self._is_ours, self._on_delivery, self._web_url = is_ours, on_delivery, web_url
         # Posts wait for their turn before they are claimed, so no lease runs out in a queue.
         self._limiter = AsyncLimiter(2, 2 / posts_per_second) if posts_per_second else None
         # A slow database slows the posts down, instead of queueing commands behind them all.
@@ -155,7 +156,15 @@ class Courier:
                     self._woken.add(server.id)
                 return None
             attempt = Attempt(
-                self._client, self._db, self._clock, self._pace, guild, server, post, settings
+                self._client,
+                self._db,
+                self._clock,
+                self._pace,
+                guild,
+                server,
+                post,
+                settings,
+                web_url=self._web_url,
             )
             if prepared:
                 await attempt.prepare(conn)

@@ -37,6 +37,7 @@ class Desk:
     now: datetime
     settings: Feeds = field(default_factory=Feeds)
     server_name: str = ""
+    web_url: str = ""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

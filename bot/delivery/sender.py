@@ -58,13 +58,16 @@ class Attempt:
     prepared: bool = False
     letter: Letter | None = None
     more_to_do: bool = True
+    web_url: str = ""
 
     @property
     def kind(self) -> Kind:
         return KINDS[self.post.kind]
 
     def _desk(self, conn: Connection) -> Desk:
-        return Desk(conn, self.server, self.post, self.clock(), self.settings, self.guild.name)
+        return Desk(
+            conn, self.server, self.post, self.clock(), self.settings, self.guild.name, self.web_url
+        )
 
     async def prepare(self, conn: Connection) -> None:
         """In the claim's transaction, arm a post that needs no request first."""
@@ -185,7 +188,9 @@ class Attempt:
     async def _arm(self, conn: Connection) -> Letter | None:
         """Compose the post and record that it may be about to exist."""
         post, now = self.post, self.clock()
-        letter = await compose.compose(conn, self.server, self.guild.name, self.settings, post, now)
+        letter = await compose.compose(
+            conn, self.server, self.guild.name, self.settings, post, now, self.web_url
+        )
         if not letter:
             await posts.drop(conn, [post])
             return None

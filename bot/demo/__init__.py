@@ -10,8 +10,9 @@ from typing import Any
 
 import discord
 import simcord
+from aiohttp.test_utils import unused_port
 
-from bot.actions import configure, starter, submit
+from bot.actions import configure, publishing, starter, submit
 from bot.client import WisdomLedger
 from bot.demo import page, podcast
 from bot.domain.clock import utc_now
@@ -20,8 +21,10 @@ from bot.domain.servers import Actor, Rank
 from bot.domain.statements import Statement
 from bot.settings import Settings
 from bot.store.migrate import open_database
+from bot.web import server as web
 
 _REFRESH_SECONDS = 1
+_SITE = "demo"
 FIRST_LINES = (
     "/ledger certainty:1 debate:5",
     "/statement id:23",
@@ -41,23 +44,30 @@ _NOTE = "\n".join(
 
 async def demo(port: int | None, *, open_browser: bool) -> None:
     with TemporaryDirectory(prefix="wisdom-ledger-demo-") as folder:
+        web_port = unused_port()
         settings = Settings(
             f"sqlite:///{Path(folder) / 'demo.db'}",
             message_content=True,
             shard_count=1,
             fetch_private=True,
+            web_port=web_port,
+            web_url=f"http://127.0.0.1:{web_port}",
         )
-        async with open_database(settings.database_url) as db, podcast.serving() as feed:
+        async with (
+            open_database(settings.database_url) as db,
+            podcast.serving() as feed,
+            web.serving(db, settings, utc_now),
+        ):
             bot = WisdomLedger(settings, db, utc_now, paced=False)
             async with simcord.run(bot, check_errors=False, settle_timeout=60) as env:
                 try:
-                    await _show(env, bot, feed, port, open_browser)
+                    await _show(env, bot, feed, f"{settings.web_url}/{_SITE}/", port, open_browser)
                 finally:
                     await bot.stop_schedule()
 
 
 async def _show(
-    env: Any, bot: WisdomLedger, feed: str, port: int | None, open_browser: bool
+    env: Any, bot: WisdomLedger, feed: str, site: str, port: int | None, open_browser: bool
 ) -> None:
     await env.advance_time(max((utc_now() - env.now()).total_seconds(), 0))
     env.backend.bot_user.name = "Wisdom Ledger"
@@ -89,6 +99,7 @@ async def _show(
         page.outlast_refreshes(preview)
         print(f"Open {preview.url}", flush=True)
         print(f"Paste {FIRST_LINES[0]} into the message box. Ctrl-C stops.", flush=True)
+        print(f"Its web site is at {site}", flush=True)
         if open_browser:
             await asyncio.to_thread(webbrowser.open, preview.url)
         follower = asyncio.create_task(_follow_posts(bot, preview))
@@ -106,6 +117,7 @@ async def _prepare(bot: WisdomLedger, guild_id: int, channel_id: int, curator: i
     this_minute = now.time().replace(second=0, microsecond=0)
     for name in (FeedName.DAILY, FeedName.NOTICES):
         await configure.set_feed(bot.db, actor, name, None, channel_id=channel_id, at=this_minute)
+    await publishing.set_site(bot.db, actor, True, _SITE, "Demo server")
     sample = Statement(
         quote="Whoever tries this demo will press a button on this notice.",
         speaker="Sample (nobody said this)",

@@ -37,6 +37,8 @@ def revised(old: Statement, **edits: Any) -> Statement:
         new = replace(new, due=None)
     if (new.certainty, new.debate) != (old.certainty, old.debate):
         new = replace(new, model_labelled=False)
+    if old.was_a_message and not new.was_a_message:
+        new = replace(new, from_message=True)
     if old.machine_filled:
         kept = (one for one in old.machine_filled.split() if getattr(new, one) == getattr(old, one))
         new = replace(new, machine_filled=" ".join(kept) or None)

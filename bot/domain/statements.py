@@ -91,6 +91,9 @@ DEBATE_SCALE = (
     "many reject it outright",
 )
 WEB_LINK = re.compile(r"https?://[\w-]+(?:\.[\w-]+)+(?::\d{1,5})?(?:[/?#][^\s<>]*)?", re.IGNORECASE)
+MESSAGE_LINK = re.compile(
+    r"(?:https?://)?(?:\w+\.)?discord(?:app)?\.com/channels/[^\s<>)]*", re.IGNORECASE
+)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -217,6 +220,8 @@ class Statement:
     machine_filled: str | None = None
     # Its source's transcript was made by speech to text.
     machine_transcribed: bool = False
+    # It was a Discord message, though its link and its checks may no longer show that.
+    from_message: bool = False
 
     def status(self, today: date) -> Status:
         return status_of(self.kind, self.due, self.verdict, today)
@@ -228,6 +233,11 @@ class Statement:
     def claim(self) -> tuple[str, str | None, int | None, str | None]:
         """What the checks are about: these words, by this person, in this source."""
         return self.quote, self.speaker, self.speaker_member, self.source
+
+    @property
+    def was_a_message(self) -> bool:
+        checked = Basis.MESSAGE in (self.quotation_basis, self.attribution_basis)
+        return self.from_message or checked or bool(MESSAGE_LINK.match(self.link or ""))
 
     @property
     def has_ledger_fields(self) -> bool:

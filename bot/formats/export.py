@@ -22,7 +22,7 @@ FORMAT_VERSION = 1
 _ALWAYS = ("id", "quote", "speaker", "headline", "kind", "certainty", "debate", "due")
 _CHECKS = ("quotation_basis", "attribution_basis")
 # Left out unless true, as they were added after the format was released.
-_LATER_FLAGS = ("shown_whole", "proposed", "machine_transcribed")
+_LATER_FLAGS = ("shown_whole", "proposed", "machine_transcribed", "from_message")
 _RELEASED_COLUMNS = (
     *_ALWAYS,
     *("verdict", "evidence", "source", "source_link", "source_date", "link", "said", "at_seconds"),

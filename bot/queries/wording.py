@@ -1,6 +1,7 @@
 """What is said of statements and findings, as plain text that any card or page can escape."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from datetime import date
 
@@ -96,3 +97,21 @@ def machine_filled(statement: Statement) -> str | None:
         return None
     titles = ", ".join((FIELDS[name].about.title or name).lower() for name in filled)
     return f"{'Model-labelled' if statement.model_labelled else 'Machine-filled'}: {titles}"
+
+
+def reasons_unresolved(statuses: Counter[Status], kindless: int) -> list[tuple[int, str]]:
+    """How many statements are in each position, with the words for it."""
+    resolved = {one: statuses[Status(one)] for one in Verdict if statuses[Status(one)]}
+    outcomes = ", ".join(f"{total:,} {one.replace('-', ' ')}" for one, total in resolved.items())
+    awaiting = statuses[Status.DUE] + statuses[Status.UNASSESSED] - kindless
+    return [
+        (statuses[Status.NOT_CHECKABLE], "never can be: opinions and what-ifs"),
+        (statuses[Status.OPEN], "waiting for their date"),
+        (awaiting, "awaiting a curator's verdict"),
+        *([(kindless, "with no kind yet, which a verdict needs")] if kindless else []),
+        *([(sum(resolved.values()), f"resolved: {outcomes}")] if resolved else []),
+    ]
+
+
+def resolved_count(statuses: Counter[Status]) -> int:
+    return sum(statuses[Status(verdict)] for verdict in Verdict)

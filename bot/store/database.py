@@ -18,7 +18,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine, create_async_en
 from bot.domain.errors import Erased, Refusal
 from bot.domain.servers import Server
 from bot.domain.shares import Share, Turns
-from bot.store import addresses, cursors, postgres
+from bot.store import addresses, cursors, postgres, revisions
 from bot.store.tables import servers
 
 Connection = AsyncConnection
@@ -54,6 +54,7 @@ class Database:
         else:
             self._reader = self._postgres_engine(**reading)
             self._writer = self._postgres_engine()
+        revisions.watch(self._writer)
         self._reading, self._snapshots = Share(member=2, server=3), Share(member=1, server=1)
         self._writing = Turns(1)
         # Writers queue here in order, instead of polling SQLite's one lock.
@@ -87,6 +88,8 @@ class Database:
                 if server and not self.file:
                     await conn.execute(_BY_ID.with_for_update(), {"server": server.id})
                 yield conn
+                if server:
+                    await revisions.advance_if_changed(conn, server)
         except IntegrityError:
             async with self.read() as conn:
                 if server and not await conn.scalar(_BY_ID, {"server": server.id}):

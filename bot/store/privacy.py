@@ -10,7 +10,7 @@ from bot.domain.forgetting import without_member
 from bot.domain.servers import Server
 from bot.domain.statements import MEMBER_FIELDS, State
 from bot.domain.text import digest
-from bot.store import drafts, posts, sources, speakers
+from bot.store import drafts, posts, sites, sources, speakers
 from bot.store import statements as statement_store
 from bot.store import tables as t
 from bot.store.database import Connection
@@ -148,6 +148,7 @@ async def about(conn: Connection, server: Server, member: int) -> dict[str, Any]
     return {
         "member_id": str(member),
         "opted_out": member in await opted_out(conn, server),
+        "published_on_the_web": await sites.has_consented(conn, server, member),
         "speaker_names": await _rows(conn, t.speakers, server, member, "name"),
         "display_names": await _rows(conn, t.member_names, server, member, "name"),
         "forgotten_at": (await forgotten(conn, server)).get(digest(member)),
@@ -205,7 +206,7 @@ async def forget(conn: Connection, server: Server, member: int) -> int:
         await conn.execute(
             update(table).where(*_theirs(table, server, member)).values(member_id=None)
         )
-    for table in (t.forecasts, t.speakers, t.member_names, t.drafts):
+    for table in (t.forecasts, t.speakers, t.member_names, t.drafts, t.consents):
         await conn.execute(delete(table).where(*_theirs(table, server, member)))
     await drafts.discard_naming(conn, server, member)
     filters = t.saved_filters.c

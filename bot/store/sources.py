@@ -8,9 +8,10 @@ from typing import Any
 
 from sqlalchemy import Select, delete, exists, insert, or_, select, update
 
+from bot.domain.errors import Refusal
 from bot.domain.servers import Server
 from bot.domain.statements import State
-from bot.domain.text import name_key
+from bot.domain.text import name_key, shorten
 from bot.store.database import Connection
 from bot.store.tables import episodes, sources, statements, transcripts
 
@@ -51,6 +52,10 @@ class Source:
         """Filter text that finds this source whatever its title becomes."""
         return f"<source {self.id}>"
 
+    def is_titled(self, typed: str) -> bool:
+        """In full, or as much of it as an option holds."""
+        return name_key(typed) in (name_key(self.title), name_key(self.title[:OPTION_LENGTH]))
+
 
 def _of(server: Server) -> Select[Any, Any, Any, Any]:
     columns = select(sources.c.id, sources.c.title, sources.c.link, sources.c.published)
@@ -89,6 +94,13 @@ async def matching(conn: Connection, server: Server, typed: str) -> list[Source]
     if exact := await (get(conn, server, source_id) if source_id else titled(conn, server, typed)):
         return [exact]
     return await suggestions(conn, server, typed, limit=_FEW * 10)
+
+
+async def one_matching(conn: Connection, server: Server, typed: str) -> Source:
+    if len(found := await matching(conn, server, typed)) != 1:
+        problem = "More than one source fits" if found else "No source here is titled"
+        raise Refusal(f"{problem} “{shorten(typed, 80)}”. Pick one from the list as you type.")
+    return found[0]
 
 
 async def suggestions(

@@ -38,7 +38,7 @@ WHOLE = select(
 _BY_KEYS = WHOLE.where(statements.c.key.in_(bindparam("keys", expanding=True)))
 # A history line says who acted and when, so it need not repeat these.
 _UNTRACKED = {"speaker_id", "source_id", "source_link", "source_date", "listed_at", "vouched_by"}
-_UNTRACKED |= {"shown_whole", "machine_filled", "machine_transcribed"}
+_UNTRACKED |= {"shown_whole", "machine_filled", "machine_transcribed", "from_message"}
 _KEYS_AT_ONCE = 1000
 
 

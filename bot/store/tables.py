@@ -146,6 +146,8 @@ speakers = Table(
     Column("merged_via", Integer),
     # The import that brought the merge.
     Column("batch_id", Integer),
+    # A curator has marked it for the web. For a member, `consents` decides instead.
+    _flag("on_web"),
     UniqueConstraint("server_id", "member_id"),
     Index(None, "server_id", "name_key"),
     sqlite_autoincrement=True,
@@ -169,6 +171,7 @@ sources = Table(
     Column("title_key", Text, nullable=False),
     Column("link", Text),
     Column("published", Date),
+    _flag("on_web"),
     UniqueConstraint("server_id", "title_key"),
     sqlite_autoincrement=True,
 )
@@ -419,6 +422,26 @@ episodes = Table(
     Column("news", JSON(none_as_null=True)),
     Index(None, "stage", "attempt_at"),
     sqlite_autoincrement=True,
+)
+
+# A server's web site. Turned off, it keeps its name, so that nobody else gets its links.
+sites = Table(
+    "sites",
+    metadata,
+    _server_id(primary_key=True),
+    Column("name", Text, nullable=False, unique=True),
+    Column("title", Text, nullable=False),
+    Column("enabled", Boolean, nullable=False),
+    # Goes up with each transaction that may have changed what is public.
+    Column("revision", BigInteger, nullable=False, default=0),
+)
+
+# Members who allow their own words on the web.
+consents = Table(
+    "consents",
+    metadata,
+    _server_id(primary_key=True),
+    Column("member_id", BigInteger, primary_key=True),
 )
 
 

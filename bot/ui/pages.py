@@ -9,12 +9,13 @@ from discord import ButtonStyle, ui
 
 from bot.domain.filters import Filter, Place, Sort
 from bot.domain.scores import Forecast
-from bot.domain.statements import Statement, Status, Verdict
+from bot.domain.statements import Statement, Status
 from bot.domain.text import counted
+from bot.queries import wording
 from bot.store.browse import Page, filter_digest
 from bot.ui import parts
 from bot.ui.parts import Card, Press, button, row, rule
-from bot.ui.statements import entry, open_button, small, speaker_button
+from bot.ui.statements import entry, open_button, small, speaker_button, web_link
 from bot.ui.text import clip, dotted, label, lines, width
 
 # Marks a button's filter as stored in the database under the digest that follows.
@@ -25,6 +26,7 @@ _TITLES = {
     Place.WALL: "The Wisdom Wall",
     Place.PREDICTIONS: "Unresolved predictions",
 }
+_ON_THE_WEB = {Place.LEDGER: "ledger", Place.WALL: "", Place.PREDICTIONS: "predictions"}
 _NOUNS = {Place.LEDGER: "statement", Place.WALL: "quote", Place.PREDICTIONS: "prediction"}
 _FIRST_STEPS = {
     Place.LEDGER: (
@@ -69,6 +71,7 @@ def page_card(
     forecasts: Mapping[int, Sequence[Forecast]],
     *,
     all_resolved: bool = False,
+    site: str | None = None,
 ) -> Card:
     wanted, ref = page.filter, reference(page.filter)
     order = {Sort.NEWEST: "newest", Sort.OLDEST: "oldest"}.get(
@@ -78,6 +81,7 @@ def page_card(
         *_conditions(page.labels),
         f"{'overdue' if wanted.place is Place.PREDICTIONS else order} first",
         f"page {page.index + 1:,} of {page.count:,}" if page.count > 1 else None,
+        web_link(site and site + _ON_THE_WEB[wanted.place]),
     )
     body: list[parts.Part] = []
     for statement in page.statements:
@@ -157,22 +161,14 @@ def empty_card(page: Page, totals_without: Mapping[str, int]) -> Card:
 
 
 def why_card(statuses: Counter[Status], kindless: int = 0) -> Card:
-    awaiting = statuses[Status.DUE] + statuses[Status.UNASSESSED] - kindless
-    resolved = {
-        verdict: statuses[Status(verdict)] for verdict in Verdict if statuses[Status(verdict)]
-    }
-    outcomes = ", ".join(
-        f"{total:,} {verdict.replace('-', ' ')}" for verdict, total in resolved.items()
-    )
     return Card(
         lines(
-            f"### {sum(resolved.values()):,} of {statuses.total():,} resolved",
+            f"### {wording.resolved_count(statuses):,} of {statuses.total():,} resolved",
             "A statement gets a verdict only when the public record can settle it.",
-            f"- **{statuses[Status.NOT_CHECKABLE]:,}** never can be: opinions and what-ifs",
-            f"- **{statuses[Status.OPEN]:,}** waiting for their date",
-            f"- **{awaiting:,}** awaiting a curator's verdict",
-            f"- **{kindless:,}** with no kind yet, which a verdict needs" if kindless else None,
-            outcomes and f"- **{sum(resolved.values()):,}** resolved: {outcomes}",
+            *(
+                f"- **{total:,}** {words}"
+                for total, words in wording.reasons_unresolved(statuses, kindless)
+            ),
         ),
         colour=parts.GREY,
     )

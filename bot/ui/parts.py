@@ -66,6 +66,7 @@ class Press(StrEnum):
     CONTEXT = "context"
     SUGGEST = "suggest"
     PODCASTS = "podcasts"
+    PICTURE = "picture"
     READ = "read"
     READ_PICK = "read-pick"
     DRAFT_MOVE = "draft-move"
@@ -97,6 +98,12 @@ def button(
 def row(*items: ui.Item[Any] | None) -> ui.ActionRow[Any] | None:
     present = [item for item in items if item is not None]
     return ui.ActionRow(*present) if present else None
+
+
+def rows(*items: ui.Item[Any] | None) -> list[ui.ActionRow[Any]]:
+    """As many as it takes, at five buttons to a row."""
+    present = [item for item in items if item is not None]
+    return [ui.ActionRow(*present[start : start + 5]) for start in range(0, len(present), 5)]
 
 
 def rule() -> ui.Separator[Any]:

@@ -137,6 +137,18 @@ def open_button(statement: Statement, text: str = "Full card") -> ui.Button[Any]
     return button(text, Press.OPEN, statement.number)
 
 
+def picture_button(statement: Statement) -> ui.Button[Any] | None:
+    return (
+        button("Image", Press.PICTURE, statement.number)
+        if statement.state is State.LISTED
+        else None
+    )
+
+
+def web_link(address: str | None) -> str | None:
+    return address and f"[on the web]({address})"
+
+
 def odds_button(statement: Statement, today: date) -> ui.Button[Any] | None:
     if not statement.takes_forecasts(today):
         return None
@@ -162,16 +174,19 @@ def verdict_buttons(statement: Statement) -> ui.ActionRow[Any] | None:
 
 
 def quote_card(
-    statement: Statement, heading: str | None = None, another: ui.Button[Any] | None = None
+    statement: Statement,
+    heading: str | None = None,
+    another: ui.Button[Any] | None = None,
+    address: str | None = None,
 ) -> Card:
     footer = lines(
         statement.note and small(f"Note: {clip(statement.note, 300)}"),
-        small(f"#{statement.number}", citation(statement, brief=True)),
+        small(f"#{statement.number}", citation(statement, brief=True), web_link(address)),
     )
     return Card(
         heading,
         lines(excerpt(statement, 2500), footer),
-        row(another, speaker_button(statement), open_button(statement)),
+        row(another, speaker_button(statement), open_button(statement), picture_button(statement)),
         colour=parts.GOLD,
     )
 
@@ -236,6 +251,7 @@ def full_card(
     for_curator: bool = False,
     lead: str | None = None,
     has_context: bool = False,
+    address: str | None = None,
     names: Names | None = None,
 ) -> Card:
     listed = statement.state is State.LISTED
@@ -261,13 +277,14 @@ def full_card(
             if listed
             else f"**{statement.state.title()}:** members cannot see this",
             added(statement, names),
+            web_link(address),
         ),
     ]
     pages = paginate(filter(None, said + facts))
     page = min(page, len(pages) - 1)
     following = (page + 1) % len(pages)
     turn = f"Continue ({following + 1} of {len(pages)})" if following else "Back to the start"
-    buttons = row(
+    buttons = parts.rows(
         button(turn, Press.TURN, statement.number, following, style=ButtonStyle.primary)
         if len(pages) > 1
         else None,
@@ -275,6 +292,7 @@ def full_card(
         speaker_button(statement),
         button("In context", Press.CONTEXT, statement.number) if has_context else None,
         button("History", Press.HISTORY, statement.number, 0) if has_history else None,
+        picture_button(statement),
     )
     status = statement.status(today)
     colour = STATUS_COLOURS.get(status, parts.BLUE if statement.in_ledger else parts.GOLD)
@@ -282,7 +300,7 @@ def full_card(
         "\n".join(block for block in pages[page] if block in said),
         rule() if 0 < sum(block in said for block in pages[page]) < len(pages[page]) else None,
         "\n".join(block for block in pages[page] if block not in said),
-        buttons,
+        *buttons,
         verdict_buttons(statement) if for_curator and status is not Status.OPEN else None,
         colour=parts.RED if statement.doubt else colour,
     )

@@ -4,10 +4,10 @@ import math
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from datetime import datetime
-from urllib.parse import parse_qsl, urlencode, urlsplit
+from urllib.parse import urlsplit
 
 from bot.domain.dates import spell_position
-from bot.domain.statements import WEB_LINK
+from bot.domain.links import at_moment, split_links
 from bot.domain.text import mentioned_member, one_line, shorten
 
 Names = Mapping[int, str]
@@ -26,7 +26,6 @@ _MARKUP = re.compile(
 )
 _LINE_MARKUP = re.compile(r"^([^\S\n]*\d*)((?<!\d)[#+-]|(?<=\d)[.)](?=\s))", re.MULTILINE)
 _LINK_BREAKERS = str.maketrans({"(": "%28", ")": "%29", "\\": "%5C", "@": "%40"})
-_TAKES_T = ("youtube.com", "youtu.be", "open.spotify.com")
 
 
 def escape(text: str) -> str:
@@ -94,24 +93,17 @@ def link(url: str, at_seconds: float | None = None) -> str:
     text = "message" if host == "discord.com" and parts.path.startswith("/channels/") else host
     if at_seconds is not None:
         text = f"at {spell_position(at_seconds)}"
-        if host.removeprefix("m.") in _TAKES_T:
-            query = [pair for pair in parse_qsl(parts.query) if pair[0] != "t"]
-            parts = parts._replace(query=urlencode([*query, ("t", int(at_seconds))]))
-        else:
-            parts = parts._replace(fragment=f"t={int(at_seconds)}")
-    return f"[{text[:60].replace('_', '-')}]({parts.geturl().translate(_LINK_BREAKERS)})"
+    return (
+        f"[{text[:60].replace('_', '-')}]({at_moment(url, at_seconds).translate(_LINK_BREAKERS)})"
+    )
 
 
 def with_links(text: str) -> str:
     """Escaped text in which web addresses can still be followed, shown in full."""
-    shown, position = [], 0
-    for match in WEB_LINK.finditer(text):
-        url = match[0].rstrip(".,;:!?")
-        if url.count(")") > url.count("("):
-            url = url.rstrip(")")
-        shown += [escape(text[position : match.start()]), f"<{url.replace('@', '%40')}>"]
-        position = match.start() + len(url)
-    return "".join([*shown, escape(text[position:])])
+    return "".join(
+        f"<{part.replace('@', '%40')}>" if is_link else escape(part)
+        for part, is_link in split_links(text)
+    )
 
 
 def member(member_id: int | None, names: Names | None = None, limit: int = 70) -> str:

@@ -13,8 +13,8 @@ CHROMIUM = next(
 
 
 class Demo:
-    def __init__(self, page):
-        self.page = page
+    def __init__(self, page, site):
+        self.page, self.site = page, site
         self.channel = page.locator("#channel-message-list")
 
     def become(self, viewer):
@@ -76,11 +76,12 @@ def open_demo(width=1280, height=800):
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
         try:
             url = process.stdout.readline().split()[1]
+            site = [process.stdout.readline() for _ in range(2)][-1].split()[-1]
             with sync_playwright() as playwright:
                 browser = playwright.chromium.launch(executable_path=CHROMIUM)
                 page = browser.new_page(viewport={"width": width, "height": height})
                 page.goto(url)
-                yield Demo(page)
+                yield Demo(page, site)
         finally:
             process.terminate()
     assert process.returncode == 0

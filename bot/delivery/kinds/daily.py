@@ -7,6 +7,7 @@ from bot.delivery.letters import Blocked, Desk, Kind, Letter, ping
 from bot.domain.dates import spell
 from bot.domain.errors import NoSuchStatement
 from bot.domain.posts import FeedName, Post, PostKind, Problem
+from bot.queries import public
 from bot.store import feeds, statements
 from bot.ui.statements import quote_card
 from bot.ui.text import dotted
@@ -27,7 +28,8 @@ async def _write(desk: Desk) -> Letter:
             raise Blocked(Problem.EMPTY_WALL)
         statement = await statements.get(conn, server, number)
     heading = dotted("**Today's wisdom**", spell(day_of(desk.post)), ping(feed))
-    return Letter(quote_card(statement, heading), feed.role_id, {"number": number})
+    address = await public.address_of(conn, server, desk.web_url, statement.number)
+    return Letter(quote_card(statement, heading, address=address), feed.role_id, {"number": number})
 
 
 async def _posted(desk: Desk) -> None:

@@ -1,0 +1,1 @@
+"""Each server's public, read-only site. No Discord here."""
