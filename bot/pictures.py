@@ -15,7 +15,7 @@ from bot.queries import wording
 
 WIDTH, HEIGHT = 1200, 630
 _PAPER, _INK, _FAINT, _ACCENT = "#faf6ee", "#201c17", "#655d51", "#9c2f1f"
-_LEFT, _RIGHT, _TOP, _BOTTOM = 170, 1110, 70, 470
+_LEFT, _RIGHT, _TOP, _BOTTOM = 170, 1110, 60, 460
 _SIZES = (64, 56, 48, 42, 37, 33, 29, 26)
 _LEADING = 1.32
 _SERIF, _BOLD = "DejaVuSerif.ttf", "DejaVuSerif-Bold.ttf"

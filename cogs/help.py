@@ -23,7 +23,7 @@ potential is how much informed people would argue.
 `/check` tests a quote against a transcript.
 -# A curator approves members' submissions, up to {SUBMISSIONS_AN_HOUR} an hour each.
 **Forecast** · `/predict` `/forecast` `/leaderboard` `/calibration`
-**Your data** · `/privacy`"""
+**Your data** · `/privacy` exports or forgets it, and decides if it is on the web."""
 _CURATORS = (
     "**Curate** · `/curate` reviews, edits and gives verdicts. `/source` adds transcripts, "
     "and suggests quotes from them."

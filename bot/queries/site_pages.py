@@ -76,7 +76,7 @@ class Shelf:
 
     async def of_speaker(self, speaker_id: int, page: int) -> Listing:
         theirs = self.catalogue.among("speaker", [speaker_id])
-        choices = {"certainty": self.catalogue.tally("certainty", theirs)}
+        choices = {name: self.catalogue.tally(name, theirs, 6) for name in ("certainty", "source")}
         return await self._listing(theirs, Sort.NEWEST, page, choices)
 
     async def of_source(self, source_id: int, page: int) -> Listing:

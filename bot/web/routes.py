@@ -111,7 +111,7 @@ async def speaker(visit: Visit) -> web.Response:
     if not (name := shelf.catalogue.speakers.by_id.get(visit.number)):
         raise Problem(*NOT_FOUND, visit.links.to())
     listing = await shelf.of_speaker(visit.number, visit.query()[1])
-    return visit.page("speaker", name=name, listing=listing)
+    return visit.page("speaker", name=name, listing=listing, sources=shelf.catalogue.sources.by_id)
 
 
 async def source(visit: Visit) -> web.Response:

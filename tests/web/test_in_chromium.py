@@ -5,13 +5,13 @@ from axe_playwright_python.async_playwright import Axe
 from playwright.async_api import async_playwright
 
 from tests.support.browser import CHROMIUM
-from tests.support.curating import ANAS, TITLE, add_talk
+from tests.support.curating import ANAS, BOS, TITLE, add_talk
 
 PAGES = (
     "",
     "ledger?kind=prediction",
     "statements/54",
-    "speakers/1",
+    "speakers/2",
     "sources/1",
     "predictions",
     "sources",
@@ -24,6 +24,8 @@ async def furnish(world):
     await world.curator.run(
         "add", quote=ANAS, source=TITLE, due="2027-02-01", certainty=4, debate=3
     )
+    for quote, due in ((BOS, "2027-01-10"), (f"{ANAS[:-1]}!", "2029")):
+        await world.curator.run("add", quote=quote, source=TITLE, due=due)
     await world.curator.run("curate publish", source=TITLE)
     people = [world.member, world.curator, world.admin]
     for person, percent in zip(people * 2, (30, 60, 45, 80, 75, 90), strict=True):
@@ -55,7 +57,7 @@ async def test_every_page_fits_and_is_accessible_without_scripts_of_its_own(worl
             return page
 
         wide, _ = await asyncio.gather(
-            look(1440, "light", PAGES[2::-1]), look(360, "dark", PAGES[1:])
+            look(1440, "light", PAGES[2::-2]), look(360, "dark", PAGES[1:])
         )
         await wide.keyboard.press("Tab")
         await wide.keyboard.press("Enter")

@@ -23,7 +23,7 @@ def numbers(page):
 async def test_the_ledger_agrees_with_discord_and_its_counts_with_itself(world, visitor):
     for options in (
         {"certainty": 1, "debate": 5},
-        {"sort": "most-debatable", "speaker": "will"},
+        {"sort": "most-debatable", "speaker": "lambert"},
         {"search": "model", "sort": "oldest", "status": "not-checkable"},
         {"kind": "assertion", "sort": "most-certain", "source": "e"},
     ):
