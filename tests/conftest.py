@@ -1,7 +1,10 @@
 import asyncio
+import gc
+from functools import partial
 
 import pytest
 from hypothesis import HealthCheck, settings
+from sqlalchemy.ext.asyncio import create_async_engine
 
 from bot.store.migrate import open_database
 from cogs import visit
@@ -18,6 +21,29 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+
+
+def pytest_addoption(parser):
+    parser.addoption("--all-on-postgres", action="store_true", help="not only the tests marked sql")
+
+
+def pytest_collection_modifyitems(config, items):
+    def is_wanted(item):
+        backend = getattr(item, "callspec", None) and item.callspec.params.get("backend")
+        asks = any(mark.args[0] == "backend" for mark in item.iter_markers("parametrize"))
+        return backend != "postgres" or asks or item.get_closest_marker("sql")
+
+    if not config.getoption("--all-on-postgres"):
+        items[:] = filter(is_wanted, items)
+    # Looking through the libraries' objects for garbage took a tenth of the run.
+    gc.freeze()
+    gc.set_threshold(20_000)
+
+
+@pytest.fixture(autouse=True)
+def compile_sql_once(monkeypatch):
+    cached = partial(create_async_engine, execution_options={"compiled_cache": databases.COMPILED})
+    monkeypatch.setattr("bot.store.database.create_async_engine", cached)
 
 
 @pytest.fixture(scope="session")

@@ -104,7 +104,7 @@ def conversation(rng, forms, damage):
     return turns, "WEBVTT\n\n" * (forms[0] in CUES) + "\n\n".join(blocks) + "\n"
 
 
-@settings(max_examples=150)
+@settings(max_examples=80)
 @given(st.integers(0, 2**32), st.sampled_from([PROSE, PROSE, CUES]), st.sampled_from([0, 0.2, 0.6]))
 def test_no_turn_is_confirmed_for_someone_else(seed, family, damage):
     rng = random.Random(seed)

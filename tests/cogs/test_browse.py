@@ -86,6 +86,7 @@ async def test_a_common_words_shortcut_gives_the_same_order(world, monkeypatch, 
     assert len(plain) > 6
 
 
+@pytest.mark.sql
 async def test_search_takes_any_text(world):
     await world.admin.run("setup starter", enabled=False)
     await world.curator.run(

@@ -8,6 +8,7 @@ async def said(person, words, channel=None):
     return await person.actor.send(channel or person.channel, words)
 
 
+@pytest.mark.sql
 async def test_the_whole_loop(world):
     member, curator, bo = world.member, world.curator, world.join("Bo")
     await world.admin.run("setup notices", channel=world.channel)

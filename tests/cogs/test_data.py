@@ -20,6 +20,7 @@ QUOTES = (
 )
 
 
+@pytest.mark.sql
 async def test_preview_import_again_and_undo(world):
     admin = world.admin
     preview = await admin.upload("data import", "quotes.csv", QUOTES)

@@ -1,9 +1,13 @@
 import gzip
 import json
 
+import pytest
+
 from tests.support.cards import numbers, text
 from tests.support.curating import bring, edit, save
 from tests.support.databases import dump
+
+pytestmark = pytest.mark.sql
 
 
 async def test_export_then_forget_leaves_no_trace(world):

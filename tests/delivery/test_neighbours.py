@@ -3,12 +3,16 @@
 import asyncio
 from contextlib import asynccontextmanager
 
+import pytest
+
 from bot.delivery.courier import CLAIMS_AT_ONCE
 from bot.store import servers
 from bot.store.database import Database
 from bot.store.stretches import long_write
 from tests.delivery.test_schedule import dailies
 from tests.loopback.rig import eventually
+
+pytestmark = pytest.mark.sql
 
 
 async def test_busy_servers_wait_alone(world):

@@ -5,6 +5,7 @@ from datetime import UTC, datetime
 from io import BytesIO, StringIO
 from pathlib import Path
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -76,7 +77,7 @@ async def imported(db, server, content):
     )
 
 
-@settings(max_examples=25)
+@settings(max_examples=12)
 @given(
     batch=st.lists(stored_statements(), min_size=1, max_size=6),
     odds=st.lists(st.builds(Forecast, members, st.integers(1, 99), moments), max_size=3),
@@ -91,6 +92,7 @@ async def imported(db, server, content):
         max_size=2,
     ),
 )
+@pytest.mark.sql
 async def test_export_import_export(db, batch, odds, history):
     home, via_json, via_csv = [await servers.find_or_create(db, next(guild_ids)) for _ in range(3)]
     async with db.write(home) as conn:

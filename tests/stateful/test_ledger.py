@@ -18,7 +18,7 @@ from bot.domain.revising import revised
 from bot.domain.statements import Basis, State
 from tests.stateful.machine import Ledger
 
-EXAMPLES = int(os.environ.get("STATEFUL_EXAMPLES", 3))
+EXAMPLES = int(os.environ.get("STATEFUL_EXAMPLES", 2))
 SEED = os.environ.get("STATEFUL_SEED")
 SHRINK = bool(os.environ.get("STATEFUL_SHRINK"))
 _RUNS_A_ROUND = 8

@@ -18,6 +18,8 @@ from tests.support.actors import acting
 from tests.support.curating import ANAS, add_talk, bring
 from tests.support.databases import sqlite_only
 
+pytestmark = pytest.mark.sql
+
 TABLE = "quote,speaker\n" + "".join(f"Lighthouse {n} is lit,Ana Ruiz\n" for n in range(6))
 
 

@@ -17,6 +17,8 @@ from bot.store.migrate import open_database
 from bot.store.tables import metadata
 from tests.support import databases
 
+pytestmark = pytest.mark.sql
+
 ROOT = Path(__file__).parents[2]
 LATER_REVISION = """
 from alembic import op

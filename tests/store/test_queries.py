@@ -5,12 +5,16 @@ import re
 from collections import Counter
 from datetime import date
 
+import pytest
+
 from bot.actions import starter
 from bot.domain.filters import Filter, Place
 from bot.domain.statements import VERDICTS, Kind, State, Statement, Status
 from bot.store import browse, servers, statements
 from tests.support.databases import recorded, sqlite_only
 from tests.support.world import START
+
+pytestmark = pytest.mark.sql
 
 TODAY = START.date()
 

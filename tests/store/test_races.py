@@ -2,7 +2,11 @@
 
 import asyncio
 
+import pytest
+
 from bot.store import servers
+
+pytestmark = pytest.mark.sql
 
 
 async def test_shards_record_their_commands_together(db):

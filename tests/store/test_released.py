@@ -21,6 +21,8 @@ from bot.store.migrate import open_database
 from tests.support import databases
 from tests.support.world import START
 
+pytestmark = pytest.mark.sql
+
 GUILD, CURATOR = 1456074443980800021, 1456074443980800027
 REBUILDING = """
 from alembic import op

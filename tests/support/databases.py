@@ -18,6 +18,19 @@ sqlite_only = pytest.mark.parametrize("backend", ["sqlite"])
 postgres_only = pytest.mark.parametrize("backend", [pytest.param("postgres", marks=_if_postgres)])
 
 
+class _ByDialectName(dict):
+    """SQLAlchemy keeps compiled SQL for each engine, and every test has engines of its own."""
+
+    def get(self, key):
+        return super().get((key[0].name, *key[1:]))
+
+    def __setitem__(self, key, compiled):
+        super().__setitem__((key[0].name, *key[1:]), compiled)
+
+
+COMPILED = _ByDialectName()
+
+
 async def postgres_admin(sql, *arguments):
     import asyncpg
 
