@@ -9,6 +9,7 @@ from typing import NamedTuple
 from fontTools.ttLib import TTFont
 from PIL import Image, ImageDraw, ImageFont
 
+from bot.domain import markup
 from bot.domain.statements import Statement
 from bot.domain.text import one_line, shorten
 from bot.queries import wording
@@ -29,13 +30,15 @@ class Caption(NamedTuple):
 
 def caption_of(statement: Statement) -> Caption | None:
     """None if the font lacks any of its letters. Slow the first time: call it in a thread."""
-    doubt = statement.doubt and wording.DOUBTS[statement.doubt]
+    doubt = wording.DOUBTS[statement.doubt] if statement.doubt else wording.provenance(statement)
     made = "machine-transcribed" if statement.machine_transcribed else None
     origin = doubt or " · ".join(
         filter(None, [statement.source and shorten(statement.source, 200), made])
     )
     caption = Caption(
-        one_line(wording.words(statement)), statement.speaker or "Unattributed", origin
+        one_line(markup.plain(wording.marked_up(statement))),
+        statement.speaker or "Unattributed",
+        origin,
     )
     return caption if set(map(ord, "".join(caption))) <= _letters() else None
 

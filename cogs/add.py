@@ -7,9 +7,8 @@ from discord import app_commands
 
 from bot.actions import curate, drafting, gate
 from bot.actions.drafting import Mode
-from bot.domain.dates import parse_due, parse_past_day
 from bot.domain.servers import Rank
-from bot.domain.statements import Kind, State, Statement
+from bot.domain.statements import Kind, Statement
 from bot.ui.drafts import draft_card
 from bot.ui.parts import Press
 from cogs import options
@@ -56,18 +55,19 @@ async def add(
 ) -> None:
     visit = Visit.of(interaction)
     name, member_id = await visit.person(speaker, member)
+    said_on = await visit.past_day(said) if said else None
     statement = Statement(
-        quote=quote,
+        quote=await visit.people.as_read(quote),
         speaker=name,
         speaker_member=member_id,
         kind=Kind(kind) if kind else None,
         headline=headline,
         certainty=certainty,
         debate=debate,
-        due=parse_due(due, visit.today) if due else None,
+        due=await visit.due_day(due, said_on) if due else None,
         source=source,
         link=link,
-        said=parse_past_day(said, visit.today) if said else None,
+        said=said_on,
         on_wall=wall,
     )
     try:
@@ -77,15 +77,16 @@ async def add(
         await visit.reply(draft_card(draft))
         return
     await visit.reply(await receipt(visit, ruling.statement, ruling.finding, ruling.lead))
-    if ruling.statement.state is State.PENDING:
-        visit.wake_courier()
+    visit.wake_courier()
 
 
 @on(Press.CITE, Rank.MEMBER)
 async def cite(visit: Visit, number: int, source_id: int) -> None:
     statement, edits = await curate.citation(visit.db, visit.actor, number, source_id)
     try:
-        ruling = await gate.change(visit.db, visit.actor, number, edits)
+        ruling = await gate.change(
+            visit.db, visit.actor, number, edits, channel_id=visit.interaction.channel_id
+        )
     except gate.NeedsOverride:
         draft = await drafting.begin(visit.db, visit.actor, Mode.EDIT, statement, edits=edits)
         await visit.update(draft_card(draft))

@@ -1,5 +1,7 @@
 """/quote, /wall, /ledger and /predictions."""
 
+from dataclasses import replace
+
 import discord
 from discord import app_commands
 
@@ -36,7 +38,7 @@ def _wall_filter(speaker: str | None, search: str | None) -> Filter:
 
 @app_commands.command(description="A random quote from the Wisdom Wall", extras=FOR_EVERYONE)
 @app_commands.describe(speaker=_SPEAKER, search=_SEARCH, member=_MEMBER)
-@app_commands.autocomplete(speaker=options.speaker)
+@app_commands.autocomplete(speaker=options.wall_speaker)
 async def quote(
     interaction: discord.Interaction,
     speaker: Name | None = None,
@@ -52,7 +54,7 @@ async def quote(
 
 @app_commands.command(description="Page through the Wisdom Wall", extras=FOR_EVERYONE)
 @app_commands.describe(speaker=_SPEAKER, search=_SEARCH, private=_PRIVATE, member=_MEMBER)
-@app_commands.autocomplete(speaker=options.speaker)
+@app_commands.autocomplete(speaker=options.wall_speaker)
 async def wall(
     interaction: discord.Interaction,
     speaker: Name | None = None,
@@ -110,13 +112,16 @@ async def ledger(
 
 
 @app_commands.command(description="Unresolved predictions, overdue first", extras=FOR_EVERYONE)
-async def predictions(interaction: discord.Interaction) -> None:
-    await _show(Visit.of(interaction), Filter(Place.PREDICTIONS), private=False)
+@app_commands.describe(mine="Only those that you made, forecast or asked to be reminded of")
+async def predictions(interaction: discord.Interaction, mine: bool = False) -> None:
+    wanted = Filter(Place.PREDICTIONS, member=interaction.user.id if mine else None)
+    await _show(Visit.of(interaction), wanted, private=mine)
 
 
 @on(Press.PAGE, Rank.MEMBER)
-async def turn_page(visit: Visit, _slot: int, index: int, reference: str) -> None:
-    await visit.update((await page(visit, await _filter(visit, reference), index))[0])
+async def turn_page(visit: Visit, slot: int, index: int, reference: str) -> None:
+    wanted = await _filter(visit, reference)
+    await visit.update((await page(visit, wanted, index, up_to=slot // pages.SLOTS))[0])
 
 
 @on(Press.DROP, Rank.MEMBER)
@@ -138,13 +143,14 @@ async def another_quote(visit: Visit, reference: str) -> None:
 
 
 async def random_quote(visit: Visit, wanted: Filter) -> tuple[Card, bool]:
-    if not (statement := await queries.random_quote(visit.db, visit.actor, wanted)):
-        return await page(visit, wanted)
+    on_screen = visit.beside_press(Press.OPEN)
+    if not (statement := await queries.random_quote(visit.db, visit.actor, wanted, on_screen)):
+        return await page(visit, wanted, for_one=True)
     await remember(visit, wanted)
+    several = await queries.has_several(visit.db, visit.actor, wanted)
+    another = button("Another", Press.QUOTE, pages.reference(wanted)) if several else None
     return quote_card(
-        statement,
-        another=button("Another", Press.QUOTE, pages.reference(wanted)),
-        address=await visit.web_address(statement.number),
+        statement, another=another, address=await visit.web_address(statement.number)
     ), True
 
 
@@ -157,9 +163,10 @@ async def _filter(visit: Visit, reference: str) -> Filter:
     if reference.startswith(pages.STORED):
         reference = await queries.saved_filter(visit.db, visit.actor, reference[1:]) or ""
     try:
-        return Filter.decode(reference)
+        wanted = Filter.decode(reference)
     except ValueError:
         raise Refusal(STALE_BUTTON) from None
+    return replace(wanted, member=visit.member.id) if wanted.member else wanted
 
 
 COMMANDS = [quote, wall, ledger, predictions]

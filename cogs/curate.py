@@ -25,10 +25,12 @@ from cogs.confirm import asking
 from cogs.groups import curate_commands
 from cogs.options import Name, Number
 from cogs.replies import cite_button, open_statement, review_card
-from cogs.router import STALE_BUTTON, on
+from cogs.router import FOR_EVERYONE, STALE_BUTTON, on
 from cogs.visit import Visit
 
 commands = curate_commands
+# Open to all at the door, since a member may do these to their own. The action decides.
+_OR_ITS_OWNER = FOR_EVERYONE
 _takes_id = app_commands.describe(id="The statement's number")
 
 
@@ -73,14 +75,23 @@ async def _open_draft(visit: Visit, number: int, mode: Mode) -> None:
     await visit.reply(draft_card(await drafting.begin(visit.db, visit.actor, mode, found)))
 
 
-@commands.command(description="Change a statement's words, speaker, kind, ratings or date")
+@commands.command(
+    description="Change a statement's words, speaker, kind, ratings or date", extras=_OR_ITS_OWNER
+)
 @_takes_id
 @app_commands.autocomplete(id=options.statement())
 async def edit(interaction: discord.Interaction, id: Number) -> None:
-    await _open_draft(Visit.of(interaction), id, Mode.EDIT)
+    await open_for_editing(Visit.of(interaction), id)
 
 
-@commands.command(description="Give a prediction or an assertion its verdict")
+@on(Press.CORRECT, Rank.MEMBER)
+async def open_for_editing(visit: Visit, number: int) -> None:
+    found = await curate.to_change(visit.db, visit.actor, number)
+    mode = Mode.EDIT if visit.actor.is_curator else Mode.CORRECT
+    await visit.reply(draft_card(await drafting.begin(visit.db, visit.actor, mode, found)))
+
+
+@commands.command(description="Give a prediction or an assertion its verdict", extras=_OR_ITS_OWNER)
 @app_commands.describe(
     id="The statement's number",
     verdict="held-up or did-not-hold for a prediction; supported or contradicted for an assertion",
@@ -108,13 +119,22 @@ async def reopen(interaction: discord.Interaction, id: Number) -> None:
     )
 
 
-@commands.command(description="Take a statement down; it can be restored")
+@commands.command(description="Take a statement down; it can be restored", extras=_OR_ITS_OWNER)
 @_takes_id
 @app_commands.autocomplete(id=options.statement())
 async def withdraw(interaction: discord.Interaction, id: Number) -> None:
-    visit = Visit.of(interaction)
-    withdrawn = await curate.withdraw(visit.db, visit.actor, id)
-    await _done(visit, f"Withdrew #{id}. `/curate restore` brings it back.", withdrawn)
+    await take_down(Visit.of(interaction), id)
+
+
+@on(Press.WITHDRAW, Rank.MEMBER)
+async def take_down(visit: Visit, number: int) -> None:
+    withdrawn = await curate.withdraw(visit.db, visit.actor, number)
+    way_back = (
+        "`/curate restore` brings it back."
+        if visit.actor.is_curator
+        else "A curator can restore it."
+    )
+    await _done(visit, f"Withdrew #{number}. {way_back}", withdrawn)
 
 
 @commands.command(description="List a withdrawn or rejected statement")
@@ -205,14 +225,13 @@ async def choose_from_digest(visit: Visit) -> None:
     await open_statement(visit, int(visit.chosen))
 
 
-@on(Press.VERDICT, Rank.CURATOR)
+@on(Press.VERDICT, Rank.MEMBER)
 async def ask_for_evidence(visit: Visit, number: int, verdict: Verdict) -> None:
-    statement = await statements.get(visit.db, visit.actor, number)
-    curate.refuse_verdict(statement, verdict)
+    statement = await curate.to_judge(visit.db, visit.actor, number, verdict)
     await visit.ask(evidence_form(statement, verdict))
 
 
-@on(Press.VERDICT_FORM, Rank.CURATOR)
+@on(Press.VERDICT_FORM, Rank.MEMBER)
 async def give_verdict(visit: Visit, number: int, verdict: Verdict) -> None:
     await _resolve(visit, number, verdict, visit.typed.get("evidence", ""))
 

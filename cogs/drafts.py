@@ -1,29 +1,25 @@
-"""Save quote, and the draft card that it shares with review and editing."""
+"""The draft card, which Save quote, review and editing share."""
 
 from datetime import date
 from functools import partial
 from typing import Any
 
-import discord
-from discord import app_commands
-
 from bot.actions import curate, drafting, gate
 from bot.actions.drafting import Draft, Mode
-from bot.domain.dates import parse_due, parse_past_day
 from bot.domain.errors import Refusal
 from bot.domain.servers import Rank
-from bot.domain.statements import FIELDS, RATINGS, Basis, Kind, State, Statement
-from bot.domain.text import clean
+from bot.domain.statements import FIELDS, RATINGS, Kind, State, Statement
 from bot.proposing.reshaping import Move
 from bot.ui import parts
 from bot.ui.drafts import CAPTURE_FIELDS, NONE, Sheet, draft_card, draft_form, share_card
 from bot.ui.parts import Card, Press
 from bot.ui.text import clip, lines
+from cogs.capture import save_quote as save_quote
 from cogs.replies import card_of, receipt
 from cogs.replies import everyone_can_read as everyone_can_read
 from cogs.replies import review_card as review_card
-from cogs.router import FOR_EVERYONE, STALE_BUTTON, on
-from cogs.visit import Visit, display_name
+from cogs.router import STALE_BUTTON, on
+from cogs.visit import Visit
 
 _RATINGS: dict[str, Any] = {str(rating): rating for rating in RATINGS}
 _MENUS: dict[str, dict[str, Any]] = {
@@ -31,40 +27,6 @@ _MENUS: dict[str, dict[str, Any]] = {
     "certainty": _RATINGS,
     "debate": _RATINGS,
 }
-
-
-@app_commands.context_menu(name="Save quote", extras=FOR_EVERYONE)
-async def save_quote(interaction: discord.Interaction, message: discord.Message) -> None:
-    visit = Visit.of(interaction)
-    if message.is_system() or not (words := clean(_as_read(message))):
-        raise Refusal(
-            "That message has no words of its author's to save. Choose one with text in it."
-        )
-    # Anyone can post under any name through a webhook, so that name proves nothing.
-    impersonable = message.webhook_id is not None
-    captured = Statement(
-        quote=words,
-        speaker=display_name(message.author),
-        speaker_member=None if impersonable else message.author.id,
-        link=message.jump_url,
-        said=visit.server.date_at(message.created_at),
-        on_wall=True,
-        quotation_basis=Basis.MESSAGE,
-        attribution_basis=None if impersonable else Basis.MESSAGE,
-    )
-    private = not everyone_can_read(interaction.channel)
-    await visit.reply(
-        draft_card(
-            await drafting.begin(
-                visit.db, visit.actor, Mode.CAPTURE, captured, from_private_channel=private
-            )
-        )
-    )
-
-
-def _as_read(message: discord.Message) -> str:
-    """Mentions as names. discord.py slips an invisible space into @everyone, which is undone."""
-    return message.clean_content.replace("@\u200b", "@")
 
 
 @on(Press.DRAFT_SET, Rank.MEMBER)
@@ -97,6 +59,20 @@ async def choose_person(visit: Visit, token: str) -> None:
 async def move_an_end(visit: Visit, token: str, move: Move) -> None:
     draft = await _load(visit, token)
     await _amend(visit, draft, {"quote": draft.aids.moves.get(move, draft.statement.quote)})
+
+
+@on(Press.DRAFT_PROMPT, Rank.MEMBER)
+async def toggle_prompt(visit: Visit, token: str) -> None:
+    await visit.update(
+        draft_card(await drafting.toggle_prompt(visit.db, visit.actor, await _load(visit, token)))
+    )
+
+
+@on(Press.DRAFT_RELAY, Rank.MEMBER)
+async def toggle_credit(visit: Visit, token: str) -> None:
+    await visit.update(
+        draft_card(await drafting.toggle_credit(visit.db, visit.actor, await _load(visit, token)))
+    )
 
 
 @on(Press.DRAFT_WALL, Rank.MEMBER)
@@ -140,7 +116,9 @@ async def _read(visit: Visit, old: Statement, name: str, typed: str) -> dict[str
             zip(("speaker", "speaker_member"), await visit.person(text or None), strict=True)
         )
     if text and FIELDS[name].type is date:
-        return {name: (parse_due if name == "due" else parse_past_day)(text, visit.today)}
+        # Once it is listed, a new due date is the curator's own, and counts from today.
+        start = None if old.listed_at else old.said or old.source_date
+        return {name: await (visit.due_day(text, start) if name == "due" else visit.past_day(text))}
     return {name: text or (None if FIELDS[name].optional else "")}
 
 

@@ -6,16 +6,16 @@ from collections.abc import Sequence
 import discord
 from discord import app_commands, ui
 
-from bot.actions import submit
+from bot.actions import reacting, submit
 from bot.actions.workers import in_worker
 from bot.domain import scores
-from bot.domain.dates import parse_due, spell
+from bot.domain.dates import spell
 from bot.domain.errors import Refusal
-from bot.domain.scores import Band, standing_odds
+from bot.domain.scores import Band, Period, standing_odds
 from bot.domain.servers import Rank
 from bot.domain.statements import State, Statement, Status
 from bot.domain.text import counted
-from bot.queries import speakers, statements
+from bot.queries import setup, speakers, statements
 from bot.ui import parts
 from bot.ui.notices import odds_form
 from bot.ui.parts import Card, Press
@@ -44,14 +44,13 @@ async def predict(
     probability: Percent | None = None,
 ) -> None:
     visit = Visit.of(interaction)
-    name, day = display_name(visit.member), parse_due(due, visit.today)
-    stored = await submit.predict(visit.db, visit.actor, name, claim, day, probability)
-    await visit.reply(
-        prediction_card(
-            stored, visit.today, await _made(visit, stored), await due_words(visit, stored)
-        ),
-        public=True,
+    name, day = display_name(visit.member), await visit.due_day(due)
+    stored = await submit.predict(
+        visit.db, visit.actor, name, await visit.people.as_read(claim), day, probability
     )
+    message_id = await visit.reply(await _card(visit, stored), public=True)
+    if message_id and interaction.channel_id:
+        await submit.note_card(visit.db, visit.actor, stored, interaction.channel_id, message_id)
 
 
 @app_commands.command(description="Give your odds on an open prediction", extras=FOR_EVERYONE)
@@ -69,13 +68,24 @@ async def forecast(interaction: discord.Interaction, id: Number, probability: Pe
 @app_commands.command(
     description="Who has earned the most points by forecasting", extras=FOR_EVERYONE
 )
-async def leaderboard(interaction: discord.Interaction) -> None:
+@app_commands.describe(period="Count only verdicts given this week, month or year")
+@app_commands.choices(period=options.choices(Period))
+async def leaderboard(interaction: discord.Interaction, period: str = Period.ALL_TIME) -> None:
     visit = Visit.of(interaction)
-    outcomes = await speakers.outcomes(visit.db, visit.actor)
-    standings = await in_worker(lambda: scores.leaderboard(outcomes))
+    outcomes, since = (
+        await speakers.outcomes(visit.db, visit.actor),
+        Period(period).began(visit.today),
+    )
+    standings = await in_worker(
+        lambda: scores.leaderboard(
+            one for one in outcomes if visit.server.date_at(one.resolved_at) >= since
+        )
+    )
     shown = [one.member for one in leaders(standings, visit.member.id).values()]
     names = await speakers.names(visit.db, visit.actor, shown)
-    await visit.reply(leaderboard_card(standings, visit.member.id, names), public=bool(standings))
+    await visit.reply(
+        leaderboard_card(standings, visit.member.id, names, Period(period)), public=bool(standings)
+    )
 
 
 @app_commands.command(
@@ -134,11 +144,29 @@ async def give_odds(visit: Visit, number: int) -> None:
         raise Refusal("A forecast is a whole percent from 1 to 99, such as 70.")
     statement = await submit.forecast(visit.db, visit.actor, number, int(match[1]))
     if visit.pressed_card_is(parts.PREDICTION_CARD):  # Everyone should see the new median.
-        card = prediction_card(
-            statement, visit.today, await _made(visit, statement), await due_words(visit, statement)
-        )
-        await visit.update(card, for_everyone=True)
+        await visit.update(await _card(visit, statement), for_everyone=True)
     await _confirm(visit, statement, int(match[1]))
+
+
+@on(Press.REMIND, Rank.MEMBER)
+async def remind(visit: Visit, number: int) -> None:
+    stands, statement = await reacting.remind(visit.db, visit.actor, number)
+    words = f"I won't ping you about #{number}."
+    if stands:
+        noticed = (await setup.settings(visit.db, visit.actor)).notices_channel
+        opening = (
+            f"I'll ping you when #{number} is due"
+            if noticed
+            else "I'll ping you if due notices are on by then"
+        )
+        words = lines(f"{opening}.", await due_words(visit, statement), "-# Press again to cancel.")
+    await visit.reply(Card(words, colour=parts.GREEN))
+
+
+async def _card(visit: Visit, statement: Statement) -> Card:
+    made = await _made(visit, statement)
+    names = await speakers.names(visit.db, visit.actor, [one.member for one in made])
+    return prediction_card(statement, visit.today, made, await due_words(visit, statement), names)
 
 
 async def _made(visit: Visit, statement: Statement) -> list[scores.Forecast]:
@@ -151,6 +179,7 @@ async def _confirm(visit: Visit, statement: Statement, percent: int) -> None:
         f"You gave #{statement.number} **{percent}%**. Now: {odds(await _made(visit, statement))}."
     )
     await visit.reply(Card(lines(words, until and f"-# {until}"), colour=parts.GREEN))
+    visit.wake_courier()
 
 
 COMMANDS = [predict, forecast, leaderboard, calibration]

@@ -5,7 +5,6 @@ from typing import Any
 import discord
 from discord import app_commands
 
-from bot.actions.submit import SUBMISSIONS_AN_HOUR
 from bot.domain.servers import Rank
 from bot.ui import parts
 from bot.ui.parts import Card, rule
@@ -16,13 +15,13 @@ from cogs.visit import Visit
 _INTRODUCTION = """### Wisdom Ledger
 The **Wisdom Wall** holds quotes worth rereading. The **Ledger** holds checked statements, and \
 comes back on the day to ask whether a prediction held up."""
-_EVERYONE = f"""**Read** · `/quote` `/wall` `/ledger` `/predictions` `/statement` `/speaker`
+_EVERYONE = """**Read** · `/quote` `/wall` `/ledger` `/predictions` `/statement` `/speaker`
 -# Filters mix: try `/ledger certainty:1 debate:5`. Certainty is how firmly it was put; debate \
 potential is how much informed people would argue.
 **Add** · `/add`, or **Apps → Save quote** on any message. \
 `/check` tests a quote against a transcript.
--# A curator approves members' submissions, up to {SUBMISSIONS_AN_HOUR} an hour each.
-**Forecast** · `/predict` `/forecast` `/leaderboard` `/calibration`
+-# {rule}, up to {hourly} an hour each. You can correct or withdraw your own.
+**Play** · `/predict` `/forecast` `/leaderboard` `/calibration` `/guess`
 **Your data** · `/privacy` exports or forgets it, and decides if it is on the web."""
 _CURATORS = (
     "**Curate** · `/curate` reviews, edits and gives verdicts. `/source` adds transcripts, "
@@ -44,7 +43,12 @@ _CREDIT = (
 async def show_help(interaction: discord.Interaction) -> None:
     visit = Visit.of(interaction)
     text = lines(
-        _EVERYONE,
+        _EVERYONE.format(
+            rule="A curator approves members' submissions"
+            if visit.server.member_review
+            else "Members' wall quotes are listed at once",
+            hourly=visit.server.hourly_limit,
+        ),
         _CURATORS if visit.actor.is_curator else None,
         _ADMINS if visit.actor.rank is Rank.ADMIN else None,
         _CREDIT if visit.server.starter else None,

@@ -8,8 +8,9 @@ from typing import Any
 import discord
 from discord.app_commands import Choice, Range
 
+from bot.domain import markup
 from bot.domain.statements import LARGEST_NUMBER, State, Status
-from bot.queries import sources, speakers, statements
+from bot.queries import sources, speakers, statements, wording
 from bot.ui.text import label
 from cogs.visit import Visit
 
@@ -49,10 +50,16 @@ def suggesting(suggest: _Suggestions) -> _Autocomplete:
     return autocomplete
 
 
-@suggesting
-async def speaker(visit: Visit, typed: str) -> list[tuple[str, str]]:
-    found = await speakers.suggestions(visit.db, visit.actor, typed)
-    return [(f"@{one.name}" if one.member else one.name, one.as_typed) for one in found]
+def _speakers(*, on_wall: bool) -> _Autocomplete:
+    async def suggest(visit: Visit, typed: str) -> list[tuple[str, str]]:
+        found = await speakers.suggestions(visit.db, visit.actor, typed, on_wall=on_wall)
+        return [(f"@{one.name}" if one.member else one.name, one.as_typed) for one in found]
+
+    return suggesting(suggest)
+
+
+speaker = _speakers(on_wall=False)
+wall_speaker = _speakers(on_wall=True)
 
 
 def _sources(*, transcribed: bool) -> _Autocomplete:
@@ -70,6 +77,6 @@ transcribed_source = _sources(transcribed=True)
 def statement(state: State = State.LISTED, *statuses: Status) -> _Autocomplete:
     async def suggest(visit: Visit, typed: str) -> list[tuple[str, int]]:
         found = await statements.suggestions(visit.db, visit.actor, typed, state, statuses)
-        return [(f"#{one.number} {one.headline or one.quote}", one.number) for one in found]
+        return [(f"#{one.number} {markup.plain(wording.gist(one))}", one.number) for one in found]
 
     return suggesting(suggest)

@@ -1,10 +1,12 @@
 """Who a `speaker` or `member` option means."""
 
+import re
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
 import discord
 
+from bot.domain import markup
 from bot.domain.errors import Refusal
 from bot.domain.statements import checked_text
 from bot.domain.text import mentioned_member, name_key, one_line
@@ -12,6 +14,8 @@ from bot.queries import speakers
 
 if TYPE_CHECKING:
     from cogs.visit import Visit
+
+_MOST_MENTIONS = 10
 
 
 def display_name(user: discord.abc.User) -> str:
@@ -41,6 +45,13 @@ class People:
             return display_name(await self._visitor.guild.fetch_member(member))
         known = await speakers.matching(self._db, self._actor, f"<@{member}>")
         return known[0].name if known else None
+
+    async def as_read(self, text: str) -> str:
+        """With members' mentions as their names, which a client shows only from its cache."""
+        for mention in list(dict.fromkeys(re.findall(r"<@!?[0-9]{1,19}>", text)))[:_MOST_MENTIONS]:
+            if (member := mentioned_member(mention)) and (name := await self.name_of(member)):
+                text = text.replace(mention, f"@{markup.literal(name)}")
+        return text
 
     async def speaker(
         self, typed: str | None, picked: discord.abc.User | None = None

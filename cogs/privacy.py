@@ -32,7 +32,8 @@ async def export(interaction: discord.Interaction) -> None:
 async def forget(interaction: discord.Interaction) -> None:
     visit = Visit.of(interaction)
     words = (
-        "### Forget you in this server?\nYour quotes, predictions and forecasts are deleted for "
+        "### Forget you in this server?\nYour quotes, predictions, forecasts, votes, reminders and "
+        "guesses are deleted for "
         "good, and your name comes off what you added or curated. Others who forecast your "
         "predictions lose those points. `/privacy export` keeps a copy first."
     )

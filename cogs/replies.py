@@ -12,20 +12,19 @@ from bot.actions.drafting import Mode
 from bot.actions.examining import Lead
 from bot.actions.workers import in_worker
 from bot.checks.finding import Finding
-from bot.domain.dates import spell
 from bot.domain.errors import Refusal
 from bot.domain.files import MEGABYTE
-from bot.domain.filters import Filter
-from bot.domain.posts import FeedName
-from bot.domain.statements import State, Statement
+from bot.domain.filters import Filter, Place
+from bot.domain.statements import Kind, State, Statement
 from bot.domain.text import mentioned_member
 from bot.queries import pages, setup, statements
 from bot.ui import pages as page_cards
 from bot.ui import parts
 from bot.ui.drafts import draft_card
 from bot.ui.findings import finding_lines, lead_label, lead_lines
+from bot.ui.notices import due_line
 from bot.ui.parts import Card, Press, button, row
-from bot.ui.statements import entry, full_card, odds_button, open_button, place
+from bot.ui.statements import entry, full_card, odds_button, open_button, owner_buttons, place
 from bot.ui.text import lines
 from cogs.visit import Attachment, Visit
 
@@ -47,8 +46,16 @@ async def receipt(
         row(
             cite_button(stored, lead),
             *([open_button(stored), odds_button(stored, visit.today)] if listed else []),
+            *owner_buttons(stored) * _can_correct(visit, stored),
         ),
         colour=parts.GREEN if listed else parts.GOLD,
+    )
+
+
+def _can_correct(visit: Visit, statement: Statement) -> bool:
+    """Curators have their commands for that."""
+    return statement.submitted_by == visit.member.id and not (
+        visit.actor.is_curator or statement.verdict
     )
 
 
@@ -61,23 +68,12 @@ def cite_button(stored: Statement, lead: Lead | None) -> ui.Button[Any] | None:
 
 
 async def due_words(visit: Visit, stored: Statement) -> str | None:
-    if not stored.due:
-        return None
-    settings = await setup.settings(visit.db, visit.actor)
-    if channel := settings.notices_channel:
-        return f"Due on **{spell(stored.due)}**. The notice goes to <#{channel}>."
-    cause = (
-        "Due notices are paused"
-        if settings[FeedName.NOTICES].paused
-        else "No channel is set for due notices"
-    )
-    return (
-        f"Due on **{spell(stored.due)}**. {cause}: an admin can change that with `/setup notices`."
-    )
+    return due_line(stored, await setup.settings(visit.db, visit.actor)) if stored.due else None
 
 
 async def card_of(visit: Visit, found: Statement, index: int = 0, lead: str | None = None) -> Card:
     detail = await statements.detail_of(visit.db, visit.actor, found)
+    is_theirs = found.kind is Kind.PREDICTION and found.speaker_member == visit.member.id
     return full_card(
         detail.statement,
         visit.today,
@@ -85,7 +81,9 @@ async def card_of(visit: Visit, found: Statement, index: int = 0, lead: str | No
         page=index,
         has_history=bool(detail.history),
         has_context=detail.has_context,
-        for_curator=visit.actor.is_curator,
+        for_curator=visit.actor.is_curator or (is_theirs and not visit.server.member_review),
+        for_owner=_can_correct(visit, found),
+        votes=detail.votes,
         lead=lead,
         names=detail.names,
         address=await visit.web_address(found.number),
@@ -104,16 +102,22 @@ async def review_card(visit: Visit, after: int = 0, lead: str | None = None) -> 
     return draft_card(draft, lead=lead, waiting=waiting)
 
 
-async def page(visit: Visit, wanted: Filter, index: int = 0) -> tuple[Card, bool]:
+async def page(
+    visit: Visit, wanted: Filter, index: int = 0, *, up_to: int = 0, for_one: bool = False
+) -> tuple[Card, bool]:
     """The card, and whether it has any statements on it."""
-    shown = await pages.page(visit.db, visit.actor, wanted, index)
+    shown = await pages.page(visit.db, visit.actor, wanted, index, up_to)
     await remember(visit, shown.page.filter)
     if not shown.page.total:
         labels = dict(shown.page.labels)
         if member := mentioned_member(labels.get("speaker", "")):
             labels["speaker"] = await visit.people.name_of(member) or "(not a member)"
+        others = [replace(wanted, place=Place.LEDGER)] * bool(shown.in_ledger)
+        for other in others + [wanted.without(name) for name in wanted.conditions if for_one]:
+            await remember(visit, other)
+        empty = replace(shown.page, labels=labels)
         return page_cards.empty_card(
-            replace(shown.page, labels=labels), shown.totals_without
+            empty, shown.totals_without, shown.in_ledger, for_one=for_one
         ), False
     card = page_cards.page_card(
         shown.page,
@@ -121,6 +125,7 @@ async def page(visit: Visit, wanted: Filter, index: int = 0) -> tuple[Card, bool
         shown.forecasts,
         all_resolved=shown.all_resolved,
         site=await visit.web_address(),
+        up_to=up_to or visit.server.next_number - 1,
     )
     return card, True
 

@@ -8,15 +8,17 @@ from discord import app_commands
 
 from bot.actions import configure, starter
 from bot.delivery import routes
+from bot.delivery.kinds.daily import preview
 from bot.domain.errors import Refusal
-from bot.domain.posts import FeedName, Feeds
+from bot.domain.posts import FeedName, Feeds, Pool
 from bot.domain.schedule import parse_days, parse_time, parse_zone, zones_like
 from bot.domain.servers import Rank, Server
 from bot.domain.text import counted
 from bot.queries import setup
 from bot.ui import parts
 from bot.ui.parts import Card, Press
-from bot.ui.setup import feed_card, status_card
+from bot.ui.setup import feed_card, members_line, status_card
+from bot.ui.text import lines
 from cogs import options
 from cogs.groups import setup_commands
 from cogs.options import Short
@@ -35,7 +37,7 @@ async def _zones(visit: Visit, typed: str) -> list[tuple[str, str]]:
     return [(name, name) for name in zones_like(typed or visit.server.timezone.partition("/")[0])]
 
 
-@commands.command(description="Post one wall quote a day")
+@commands.command(description="Post one quote a day")
 @app_commands.describe(
     channel="Where to post",
     time=_TIME,
@@ -43,7 +45,10 @@ async def _zones(visit: Visit, typed: str) -> list[tuple[str, str]]:
     days="Which days, such as mon-fri or mon,thu; every day at first",
     role=_ROLE,
     thread="Open a discussion thread under each quote",
+    pool="Draw from the wall, the Ledger or both; the wall at first",
 )
+@app_commands.rename(pool="from")
+@app_commands.choices(pool=options.choices(Pool))
 @app_commands.autocomplete(timezone=_zones)
 async def daily(
     interaction: discord.Interaction,
@@ -53,6 +58,7 @@ async def daily(
     days: Short | None = None,
     role: discord.Role | None = None,
     thread: bool | None = None,
+    pool: str | None = None,
 ) -> None:
     weekdays = parse_days(days) if days else None
     await _set(
@@ -64,6 +70,7 @@ async def daily(
         role,
         days=weekdays,
         thread=thread,
+        pool=pool,
     )
 
 
@@ -99,6 +106,35 @@ async def curators(
         visit.db, visit.actor, FeedName.CURATORS, None, channel_id=chosen
     )
     await visit.reply(await _card(visit, server, settings, FeedName.CURATORS))
+
+
+@commands.command(
+    description="Whether members' quotes wait for a curator, and how many they can add"
+)
+@app_commands.describe(
+    review="False lists their wall quotes at once, and lets them resolve their own predictions",
+    hourly="How many each can add in an hour; 10 at first",
+)
+async def members(
+    interaction: discord.Interaction,
+    review: bool | None = None,
+    hourly: app_commands.Range[int, 1, 1000] | None = None,
+) -> None:
+    visit = Visit.of(interaction)
+    server = await configure.set_members(visit.db, visit.actor, review, hourly)
+    rest = "-# Ledger statements, and quotes that a transcript speaks against, still wait."
+    await visit.reply(
+        Card(
+            lines(members_line(server), None if server.member_review else rest), colour=parts.GREEN
+        )
+    )
+
+
+@on(Press.PREVIEW, Rank.ADMIN)
+async def preview_post(visit: Visit) -> None:
+    if not (card := await preview(visit.db, visit.actor, visit.services.settings.web_url)):
+        raise Refusal("There is nothing to post yet. Add a quote with /add.")
+    await visit.reply(card)
 
 
 @commands.command(description="What is scheduled, and what last went right or wrong")
@@ -205,7 +241,8 @@ async def _card(visit: Visit, server: Server, settings: Feeds, name: FeedName) -
                 f"I can't ping {role.mention}. In the role's settings, allow anyone to mention it."
             )
     if name is FeedName.DAILY and not (await setup.progress(visit.db, visit.actor)).wall:
-        warnings.append("The wall is empty. Add a quote with `/add` before the first post.")
+        empty = "The Ledger" if feed.pool is Pool.LEDGER else "The wall"
+        warnings.append(f"{empty} is empty. Add a quote with `/add` before the first post.")
     return feed_card(server, settings, name, visit.actor.now, warnings)
 
 

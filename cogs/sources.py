@@ -5,17 +5,17 @@ import datetime
 import discord
 from discord import app_commands
 
-from bot.actions import checking, sourcing
+from bot.actions import checking, excerpting, sourcing
 from bot.checks.reading import LARGEST_FILE
-from bot.domain.dates import parse_past_day
 from bot.domain.errors import Refusal
 from bot.domain.files import check_size
+from bot.domain.revising import same_name
 from bot.domain.servers import Rank
 from bot.queries import sources
 from bot.ui import parts
 from bot.ui.findings import audit_card, check_card, sources_card
 from bot.ui.parts import Card, Press
-from bot.ui.text import escape
+from bot.ui.text import clip, escape
 from cogs import options
 from cogs.confirm import asking
 from cogs.groups import source_commands
@@ -70,7 +70,7 @@ async def add(
 ) -> None:
     visit = Visit.of(interaction)
     check_size(file.size, LARGEST_FILE)
-    published = parse_past_day(date, visit.today) if date else None
+    published = await visit.past_day(date) if date else None
     await visit.defer()
     name, _ = await visit.people.voice(speaker, member)
     day = published and published.isoformat()
@@ -109,8 +109,16 @@ async def list_sources(interaction: discord.Interaction) -> None:
 
 @options.suggesting
 async def _labels(visit: Visit, typed: str) -> list[tuple[str, str]]:
-    labels = await sources.labels(visit.db, visit.actor, visit.interaction.namespace.source or "")
-    return [(one, one) for one in labels if typed.lower() in one.lower()]
+    try:
+        entry = await excerpting.titled(
+            visit.db, visit.server, visit.interaction.namespace.source or ""
+        )
+    except Refusal:
+        return []
+    heard = await excerpting.first_words(visit.db, entry)
+    return [
+        (f"{one}: “{words}”", one) for one, words in heard.items() if typed.lower() in one.lower()
+    ]
 
 
 @commands.command(description="Say who a label such as SPEAKER_1 is")
@@ -148,7 +156,11 @@ async def _label(visit: Visit, agreed: str | None, source: str, label: str, spea
         agreed=agreed,
         channel_id=visit.interaction.channel_id,
     )
-    return audit_card("Speaker named.", audit)
+    heard = await excerpting.first_words(visit.db, audit.entry)
+    words = next((text for one, text in heard.items() if same_name(one, label)), "")
+    return audit_card(
+        f"Speaker named. **{clip(speaker, 170)}** is the one who says:\n> {clip(words, 200)}", audit
+    )
 
 
 @commands.command(description="Correct a source's title")

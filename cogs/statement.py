@@ -3,17 +3,20 @@
 import discord
 from discord import app_commands
 
-from bot.actions import checking
+from bot.actions import checking, reacting
 from bot.domain.errors import Refusal
 from bot.domain.filters import Filter, Place
 from bot.domain.servers import Rank
 from bot.domain.statements import State, Statement
-from bot.queries import speakers, statements
+from bot.queries import speakers, statements, wording
 from bot.queries.speakers import Speaker
+from bot.ui import parts
 from bot.ui.findings import context_card
 from bot.ui.history import history_card
 from bot.ui.parts import Card, Press
 from bot.ui.records import record_card, which_speaker_card
+from bot.ui.statements import small
+from bot.ui.text import lines
 from cogs import options, replies
 from cogs.options import Name, Number
 from cogs.replies import card_of as card_of
@@ -77,6 +80,19 @@ async def history(visit: Visit, number: int, index: int) -> None:
 async def context(visit: Visit, number: int) -> None:
     found = await _get(visit, number)
     await visit.reply(context_card(found, await checking.context_of(visit.db, visit.server, found)))
+
+
+@on(Press.VOTE, Rank.MEMBER)
+async def vote(visit: Visit, number: int, agrees: int) -> None:
+    stands, tally = await reacting.vote(visit.db, visit.actor, number, bool(agrees))
+    words = (
+        f"You {'agree' if agrees else 'disagree'} with #{number}." if stands else "Vote taken back."
+    )
+    now = small(wording.votes(tally), "press again to take it back" if stands else None)
+    if visit.pressed_card_is(parts.FULL_CARD):
+        await visit.update(await card_of(visit, await _get(visit, number)), for_everyone=True)
+    await visit.reply(Card(lines(words, now), colour=parts.GREEN))
+    visit.wake_courier()
 
 
 @on(Press.SPEAKER, Rank.MEMBER)

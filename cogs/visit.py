@@ -11,14 +11,16 @@ from typing import Any
 import discord
 
 from bot.actions import visiting
+from bot.actions.workers import in_worker
 from bot.delivery.courier import Courier
 from bot.domain.clock import Clock
 from bot.domain.errors import Refusal
-from bot.domain.servers import Actor, Rank, Server
+from bot.domain.servers import CURATORS_ONLY, Actor, Rank, Server
+from bot.domain.spoken_dates import due_in_words, said_in_words
 from bot.queries import public as on_the_web
 from bot.settings import Settings
 from bot.store.database import Database
-from bot.ui.parts import Card, Form, is_marked, plain
+from bot.ui.parts import Card, Form, Press, custom_id, is_marked, plain
 from cogs.people import People
 from cogs.people import display_name as display_name
 
@@ -28,9 +30,7 @@ DEFER_AFTER_SECONDS = 1.8
 Attachment = tuple[str, bytes]
 
 _NEEDS = {
-    Rank.CURATOR: (
-        "Only curators can do that. It takes Manage Messages, or the role set with /setup curators."
-    ),
+    Rank.CURATOR: CURATORS_ONLY,
     Rank.ADMIN: "Only admins can do that. It takes the Manage Server permission.",
 }
 
@@ -112,6 +112,15 @@ class Visit:
     ) -> tuple[str | None, int | None]:
         """A speaker option as a name, with a member id if it means a member."""
         return await self.people.speaker(typed, picked)
+
+    async def due_day(self, typed: str, start: date | None = None) -> date:
+        """Words such as "in two years" count from `start`, or else from today."""
+        locale = str(self.interaction.locale)
+        return await in_worker(lambda: due_in_words(typed, start or self.today, locale))
+
+    async def past_day(self, typed: str) -> date:
+        locale = str(self.interaction.locale)
+        return await in_worker(lambda: said_in_words(typed, self.today, locale))
 
     async def web_address(self, number: int | None = None) -> str | None:
         """Of this server's site, or of a statement that is public on it."""
@@ -213,6 +222,13 @@ class Visit:
         return {
             field["custom_id"]: field.get("value") or "" for field in fields if "custom_id" in field
         }
+
+    def beside_press(self, press: Press) -> int:
+        """The number that another button of the pressed message holds, or 0."""
+        message, opening = self.interaction.message, custom_id(press, "")
+        parts = discord.ui.LayoutView.from_message(message).walk_children() if message else ()
+        ids = (getattr(part, "custom_id", None) or "" for part in parts)
+        return next((int(one.removeprefix(opening)) for one in ids if one.startswith(opening)), 0)
 
     def pressed_card_is(self, marker: int) -> bool:
         message = self.interaction.message

@@ -56,6 +56,17 @@ async def set_curator_role(db: Database, actor: Actor, role_id: int | None) -> S
         return await servers.change(conn, actor.server, curator_role_id=role_id)
 
 
+async def set_members(
+    db: Database, actor: Actor, review: bool | None, hourly: int | None
+) -> Server:
+    async with db.write(actor.server) as conn:
+        old = await servers.reload(conn, actor.server)
+        review = old.member_review if review is None else review
+        return await servers.change(
+            conn, old, member_review=review, member_hourly=hourly or old.member_hourly
+        )
+
+
 async def _carry_last_day(conn: Connection, server: Server, before: Feeds, now: datetime) -> None:
     """The last post counts for its date in the new zone too, so no day gets a second one."""
     daily = before[FeedName.DAILY]

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
-from bot.actions import checking, gate, guards
+from bot.actions import checking, gate, guards, owning
 from bot.actions.examining import Lead
 from bot.actions.guards import in_state as in_state
 from bot.actions.naming import merge as merge
@@ -40,8 +40,7 @@ async def citation(
 ) -> tuple[Statement, dict[str, Any]]:
     """A statement, and the edits that file it under this source."""
     async with db.read() as conn:
-        statement = await statements.get(conn, actor.server, number, hidden_too=True)
-        guards.refuse_without_right(actor, statement)
+        statement = await owning.changeable(conn, actor, number)
         source = await sources.get(conn, actor.server, source_id)
     if not source:
         raise Refusal("That source has been removed. Set another with /curate edit.")
@@ -54,7 +53,9 @@ async def withdraw(
 ) -> Statement:
     """Rejecting a submission is withdrawing it while it is pending."""
     async with db.write(actor.server) as conn:
-        old = await in_state(conn, actor, number, expected)
+        old = await owning.changeable(conn, actor, number)
+        if actor.is_curator:
+            guards.refuse_unless(old, expected)
         action = "rejected" if expected is State.PENDING else "withdrew"
         new = replace(old, state=State.WITHDRAWN, doubt=None)
         return await store_change(conn, actor, old, new, action)
@@ -63,9 +64,19 @@ async def withdraw(
 async def awaiting_verdict(
     conn: Connection, actor: Actor, number: int, verdict: Verdict
 ) -> Statement:
-    statement = await statements.get(conn, actor.server, number, hidden_too=True)
+    statement = await owning.resolvable(conn, actor, number)
     refuse_verdict(statement, verdict)
     return statement
+
+
+async def to_judge(db: Database, actor: Actor, number: int, verdict: Verdict) -> Statement:
+    async with db.read() as conn:
+        return await awaiting_verdict(conn, actor, number, verdict)
+
+
+async def to_change(db: Database, actor: Actor, number: int) -> Statement:
+    async with db.read() as conn:
+        return await owning.changeable(conn, actor, number)
 
 
 def refuse_verdict(statement: Statement, verdict: Verdict) -> None:

@@ -15,11 +15,22 @@ from bot.actions.excerpting import Aids
 from bot.actions.trimming import trimmed
 from bot.actions.workers import in_worker
 from bot.checks.finding import Finding
+from bot.domain import markup
 from bot.domain.errors import Refusal
 from bot.domain.revising import edits_between, revised
 from bot.domain.servers import Actor
-from bot.domain.statements import FIELDS, LIMITS, Kind, State, Statement, checked_text, validated
+from bot.domain.statements import (
+    FIELDS,
+    LIMITS,
+    NO_PROMPT,
+    Kind,
+    State,
+    Statement,
+    checked_text,
+    validated,
+)
 from bot.domain.statements import REVIEW_EDIT as REVIEW_EDIT
+from bot.domain.text import shorten
 from bot.store import drafts, member_names, statements
 from bot.store.database import Connection, Database
 
@@ -35,9 +46,21 @@ class Mode(StrEnum):
     OVERRIDE = "override"
     RESTORE = "restore"
     EXCERPT = "excerpt"
+    # By the member who submitted it.
+    CORRECT = "correct"
 
 
 _NEW = (Mode.CAPTURE, Mode.OVERRIDE, Mode.EXCERPT)
+
+
+@dataclass(frozen=True, slots=True)
+class Offers:
+    """What else a saved message has."""
+
+    # The message that it answers, and the quote that it passes on from someone else.
+    prompt: Statement | None = None
+    relayed: Statement | None = None
+    has_picture: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,6 +82,11 @@ class Draft:
     # The submitter's name, by their id.
     names: dict[int, str] = field(default_factory=dict)
     aids: Aids = field(default_factory=Aids)
+    offers: Offers = field(default_factory=Offers)
+
+    @property
+    def is_relayed(self) -> bool:
+        return self.mode is Mode.CAPTURE and self.statement.claim[1:3] != self.original.claim[1:3]
 
     @property
     def edits(self) -> dict[str, Any]:
@@ -80,8 +108,15 @@ async def begin(
     *,
     from_private_channel: bool = False,
     edits: Mapping[str, Any] | None = None,
+    offers: Offers | None = None,
 ) -> Draft:
-    draft = Draft(mode, statement, statement, from_private_channel=from_private_channel)
+    draft = Draft(
+        mode,
+        statement,
+        statement,
+        from_private_channel=from_private_channel,
+        offers=offers or Offers(),
+    )
     draft = await _ruled(db, actor, draft, revised(statement, **edits) if edits else statement)
     async with db.write(actor.server) as conn:
         if mode in _NEW:
@@ -98,7 +133,7 @@ async def load(db: Database, actor: Actor, token: str) -> Draft:
     async with db.read() as conn:
         body = await drafts.load(conn, actor, _PURPOSE, token)
     draft = replace(_DRAFT.validate_json(body), token=token)
-    if draft.mode is not Mode.CAPTURE and not actor.is_curator:
+    if draft.mode not in (Mode.CAPTURE, Mode.CORRECT) and not actor.is_curator:
         raise Refusal("Only a curator can finish this card. Ask an admin for the curator role.")
     return draft
 
@@ -124,16 +159,36 @@ async def amend(db: Database, actor: Actor, draft: Draft, **values: Any) -> Draf
         words = await in_worker(
             lambda: trimmed(draft.original.quote, checked_text("quote", new.quote) or "")
         )
-        new = replace(
-            new, quote=words, quotation_basis=draft.original.quotation_basis, shown_whole=False
-        )
+        new = replace(new, quote=words, quotation_basis=old.quotation_basis, shown_whole=False)
     former_due = old.due if "kind" in values and not new.due else None
     draft = replace(draft, former_due=former_due or draft.former_due)
     draft = await _ruled(db, actor, draft, new)
-    if draft.statement.claim[:3] != old.claim[:3]:
+    if draft.statement.claim[:3] != old.claim[:3] or draft.statement.prompt:
         async with db.read() as conn:
             await guards.refuse_opted_out(conn, actor, draft.statement)
     return await keep(db, actor, draft)
+
+
+async def toggle_prompt(db: Database, actor: Actor, draft: Draft) -> Draft:
+    if draft.statement.prompt or not (asked := draft.offers.prompt):
+        return await amend(db, actor, draft, **NO_PROMPT)
+    words = shorten(
+        markup.masked(asked.quote) if len(asked.quote) > LIMITS["prompt"] else asked.quote,
+        LIMITS["prompt"],
+    )
+    return await amend(
+        db, actor, draft, prompt=words, prompt_by=asked.speaker, prompt_member=asked.speaker_member
+    )
+
+
+async def toggle_credit(db: Database, actor: Actor, draft: Draft) -> Draft:
+    """A message shows only that its author typed the words, so a relayed quote has no checks."""
+    wanted = draft.original if draft.is_relayed else draft.offers.relayed or draft.original
+    names = ("quote", "speaker", "speaker_member", "said", "quotation_basis", "attribution_basis")
+    new = replace(draft.statement, **{name: getattr(wanted, name) for name in names})
+    async with db.read() as conn:
+        await guards.refuse_opted_out(conn, actor, new)
+    return await keep(db, actor, await _ruled(db, actor, draft, new))
 
 
 async def attribute(db: Database, actor: Actor, draft: Draft, name: str) -> Draft:
@@ -205,6 +260,7 @@ async def save(db: Database, actor: Actor, draft: Draft, channel_id: int | None)
         seen=draft.statement,
         overriding=draft.concerns,
         also=_closing(actor, draft),
+        channel_id=channel_id,
     )
 
 

@@ -6,6 +6,7 @@ from contextlib import suppress
 from datetime import datetime, timedelta
 
 from bot.actions.guards import HOUR
+from bot.actions.saving import settle_calls
 from bot.domain.errors import Erased
 from bot.domain.forgetting import name_digest
 from bot.domain.servers import Actor, Server
@@ -47,7 +48,9 @@ async def forget_within(stretch: Stretch, server: Server, member: int, now: date
     recent = await privacy.submitted_since(conn, server, member, now - HOUR)
     await privacy.record_forgotten(conn, server, digest(member), now, len(recent))
     deleted = await clearing.words_of(stretch, server, member)
-    return deleted + await privacy.forget(conn, server, member)
+    deleted += await privacy.forget(conn, server, member)
+    await settle_calls(conn, server, now)
+    return deleted
 
 
 async def erase_within(stretch: Stretch, server: Server) -> None:

@@ -1,5 +1,6 @@
 """Working from a transcript's sentences: paging through them, and cutting a quote from them."""
 
+from collections import defaultdict
 from collections.abc import Collection
 from dataclasses import dataclass, field
 from functools import partial
@@ -12,6 +13,7 @@ from bot.domain.errors import Refusal
 from bot.domain.servers import Server
 from bot.domain.statements import Statement
 from bot.domain.text import name_key, shorten
+from bot.domain.transcripts import UNLABELLED
 from bot.proposing.reshaping import Move, reshapings
 from bot.proposing.sentences import Sentence, joined, sentences_of
 from bot.store import transcripts
@@ -81,6 +83,14 @@ async def read(db: Database, entry: Entry, search: str, start: int | None = None
         start = _page_around(matches[0]) if matches else 0
     start = max(min(start, len(sentences) - 1), 0)
     return Reading(entry, sentences, range(len(sentences))[start:][:PAGE_SIZE], search, matches)
+
+
+async def first_words(db: Database, entry: Entry) -> dict[str, str]:
+    """For each label, the longest of its first few sentences, by which to tell who it is."""
+    heard: dict[str, list[str]] = defaultdict(list)
+    for one in await in_worker(partial(sentences_of, await checking.prepared(db, entry))):
+        heard[one.label or UNLABELLED].append(one.text)
+    return {label: max(texts[:5], key=len) for label, texts in heard.items()}
 
 
 def _page_around(match: int) -> int:

@@ -22,6 +22,7 @@ from bot.store import (
     forecasts,
     member_names,
     privacy,
+    reactions,
     servers,
     speakers,
     statements,
@@ -54,7 +55,10 @@ async def export_server(
             first, last = batch[0].number, batch[-1].number
             history = await statements.histories(conn, server, first, last)
             odds = await forecasts.in_range(conn, server, first, last)
-            rows = [(one, history[one.number], odds[one.number]) for one in batch]
+            pressed = await reactions.in_range(conn, server, first, last)
+            rows = [
+                (one, history[one.number], odds[one.number], pressed[one.number]) for one in batch
+            ]
             render = (
                 partial(export.json_rows, rows, first=not progress.done)
                 if as_json
@@ -64,7 +68,7 @@ async def export_server(
             progress.reach(progress.done + len(batch))
         if as_json:
             shelved = await _shelved(conn, server) if server else []
-            last = max([last, *(one.number for one, _, _ in shelved)])
+            last = max([last, *(one[0].number for one in shelved)])
             belongings = await _belongings(conn, server, last) if server else Belongings()
             write((await in_worker(lambda: export.json_closing(belongings, shelved))).encode())
     return progress.done
@@ -78,7 +82,8 @@ async def _shelved(conn: Connection, server: Server) -> list[export.Exported]:
 async def _whole(conn: Connection, server: Server, one: Statement) -> export.Exported:
     history = await statements.histories(conn, server, one.number, one.number)
     odds = await forecasts.in_range(conn, server, one.number, one.number)
-    return one, history[one.number], odds[one.number]
+    pressed = await reactions.in_range(conn, server, one.number, one.number)
+    return one, history[one.number], odds[one.number], pressed[one.number]
 
 
 async def _belongings(conn: Connection, server: Server, last_number: int) -> Belongings:
@@ -123,7 +128,7 @@ async def export_member(db: Database, server: Server, member: int) -> bytes:
 
     def render() -> bytes:
         records = {
-            name: [export.full_record(one, for_members(history), ()) for one, history, _ in rows]
+            name: [export.full_record(row[0], for_members(row[1]), ()) for row in rows]
             for name, rows in theirs.items()
         }
         return json.dumps(

@@ -6,16 +6,16 @@ from datetime import timedelta
 
 from bot.checks.labels import label_of
 from bot.domain import quotas
-from bot.domain.errors import NoSuchStatement, Refusal
+from bot.domain.errors import Refusal
 from bot.domain.forgetting import Wishes, name_digest
+from bot.domain.servers import SUBMISSIONS_AN_HOUR as SUBMISSIONS_AN_HOUR
 from bot.domain.servers import Actor, Server
 from bot.domain.statements import State, Statement
-from bot.domain.text import counted
+from bot.domain.text import counted, is_visible
 from bot.store import privacy, sources, speakers, statements, transcripts
 from bot.store.database import Connection
 from bot.store.sources import Source
 
-SUBMISSIONS_AN_HOUR = 10
 HOUR = timedelta(hours=1)
 
 
@@ -64,7 +64,12 @@ async def refuse_opted_out(
     conn: Connection, actor: Actor, statement: Statement, author: int | None = None
 ) -> None:
     """A member who opted out can still put their own words on record, as actor or as author."""
-    objectors = Wishes(await privacy.opted_out_names(conn, actor.server)).objectors(statement)
+    opted_out = await privacy.opted_out_names(conn, actor.server)
+    if statement.prompt_member in opted_out.keys() - {actor.member, author}:
+        raise Refusal(
+            f"{statement.prompt_by} has asked not to be quoted here. Drop the message that this answers."
+        )
+    objectors = Wishes(opted_out).objectors(statement)
     if objectors - {actor.member, author}:
         raise Refusal(
             f"{statement.speaker} has asked not to be quoted here. Only they can change that, "
@@ -88,10 +93,10 @@ async def refuse_repeat(conn: Connection, actor: Actor, statement: Statement) ->
 
 async def refuse_flood(conn: Connection, actor: Actor) -> None:
     recent = await privacy.submitted_since(conn, actor.server, actor.member, actor.now - HOUR)
-    if len(recent) >= SUBMISSIONS_AN_HOUR:
-        wait = recent[-SUBMISSIONS_AN_HOUR] + HOUR - actor.now
+    if len(recent) >= (most := actor.server.hourly_limit):
+        wait = recent[-most] + HOUR - actor.now
         raise Refusal(
-            f"Members can add {SUBMISSIONS_AN_HOUR} statements an hour, and you have. "
+            f"Members can add {counted(most, 'statement')} an hour, and you have. "
             f"Try again in {counted(math.ceil(wait.total_seconds() / 60), 'minute')}."
         )
 
@@ -126,17 +131,12 @@ async def follow_member(conn: Connection, server: Server, member: int, name: str
     await speakers.rename_member(conn, server, member, name)
 
 
-def refuse_without_right(actor: Actor, old: Statement, listing: bool = False) -> None:
-    """A member may change only a submission of their own, and never list one."""
-    own = old.state is State.PENDING and old.submitted_by == actor.member
-    if actor.is_curator or (own and not listing):
-        return
-    if old.state is not State.LISTED and not own:
-        raise NoSuchStatement(old.number)
-    raise Refusal(f"Only curators can change #{old.number} now. Ask one of them.")
-
-
 async def refuse_if_full(conn: Connection, server: Server, arriving: int) -> None:
     # Counting is slow, and a server cannot have more statements than it has given out numbers.
     if server.next_number + arriving > quotas.STATEMENTS.most:
         quotas.STATEMENTS.check(await statements.total(conn, server) + arriving)
+
+
+def refuse_blank(statement: Statement) -> None:
+    if not is_visible(statement.quote):
+        raise Refusal("The quote is empty. Give the words that were said.")

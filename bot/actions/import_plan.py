@@ -198,7 +198,8 @@ def _as_the_server_has_it(entry: Entry, stored: OnFile) -> Entry:
         entry = replace(entry, statement=replace(one, state=State.SHELVED))
     if stored.wishes.forgotten and not _refusal(entry, stored):
         one, history, odds = stored.wishes.scrubbed(entry.statement, entry.history, entry.forecasts)
-        entry = replace(entry, statement=one, history=history, forecasts=odds)
+        kept = [one for one in entry.reactions if not stored.wishes.forgot(one.member, one.at)]
+        entry = replace(entry, statement=one, history=history, forecasts=odds, reactions=kept)
     return entry
 
 
@@ -238,7 +239,7 @@ def _is_same_but_for_times(standing: Statement, entry: Entry) -> bool:
     mine = replace(
         standing, number=one.number, created_at=one.created_at, listed_at=one.listed_at, state=state
     )
-    return mine == one and not (entry.history or entry.forecasts)
+    return mine == one and not (entry.history or entry.forecasts or entry.reactions)
 
 
 def _numbers(wanted: Sequence[int], next_number: int, taken: set[int]) -> list[int]:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from bot.actions.importing import Report
+from bot.domain import markup
 from bot.domain.statements import Statement
 from bot.domain.text import counted, one_line, shorten
 
@@ -49,4 +50,4 @@ def details(report: Report) -> Iterator[str]:
 
 
 def sample(statement: Statement) -> str:
-    return f"“{shorten(one_line(statement.quote), 100)}” — {statement.speaker or 'unattributed'}"
+    return f"“{shorten(one_line(markup.masked(statement.quote)), 100)}” — {statement.speaker or 'unattributed'}"

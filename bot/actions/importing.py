@@ -28,6 +28,7 @@ from bot.store import (
     forecasts,
     member_names,
     posts,
+    reactions,
     servers,
     sources,
     speakers,
@@ -116,6 +117,7 @@ async def commit(
             await restoring.recheck_if_merged_otherwise(conn, server, reading.belongings)
         await member_names.restore(conn, actor, reading.belongings.member_names)
         await restoring.restore_wishes(conn, actor, report.belongings)
+        await feeds.refill(conn, server, actor.now)
         await feeds.recheck_notices(conn, server, actor.now)
         if review or report.held:
             arrived = await statements.pending_count(conn, server) - waiting
@@ -231,3 +233,5 @@ async def _store_records(
     await statements.add_changes(conn, server, history)
     odds = ((number, one) for number, entry in numbered for one in entry.forecasts)
     await forecasts.add(conn, server, odds)
+    pressed = ((number, one) for number, entry in numbered for one in entry.reactions)
+    await reactions.add(conn, server, pressed)

@@ -1,10 +1,13 @@
 """Storing a change to a statement, and the posts that follow from it."""
 
+from datetime import datetime
+
 from bot.actions.guards import HOUR
 from bot.domain import quotas
 from bot.domain.posts import FeedName, PostKind
-from bot.domain.servers import Actor
-from bot.domain.statements import Statement
+from bot.domain.schedule import DAY
+from bot.domain.servers import Actor, Server
+from bot.domain.statements import State, Statement
 from bot.store import feeds, member_names, posts, statements
 from bot.store.database import Connection
 
@@ -27,6 +30,10 @@ async def store_change(
     if old.due or new.due:
         await feeds.recheck_notices(conn, actor.server, actor.now)
     await posts.redraw(conn, actor.server, old.number, actor.now)
+    if old.state is State.PENDING or old.doubt:
+        await settle_calls(conn, actor.server, actor.now)
+    if saved.state is State.LISTED:
+        await feeds.refill(conn, actor.server, actor.now)
     return saved
 
 
@@ -51,3 +58,23 @@ async def call_curators(
         details=details,
         not_before=max(last + HOUR, actor.now) if last and already_waiting else None,
     )
+
+
+async def settle_calls(conn: Connection, server: Server, now: datetime) -> None:
+    """Once nothing waits, the calls to the curators say so."""
+    if not await statements.next_pending(conn, server, 0):
+        await posts.settle(conn, server, PostKind.REVIEW, now)
+
+
+async def tell_submitter(conn: Connection, actor: Actor, approved: Statement) -> None:
+    is_theirs = approved.submitted_by not in (None, actor.member)
+    if is_theirs and not await statements.was_imported(conn, actor.server, approved.number):
+        details = {"number": approved.number}
+        await posts.owe(
+            conn,
+            actor.server,
+            PostKind.APPROVAL,
+            actor.now,
+            details=details,
+            expires_at=actor.now + DAY,
+        )

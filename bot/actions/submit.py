@@ -8,10 +8,11 @@ from bot.actions.saving import call_curators as call_curators
 from bot.domain import quotas
 from bot.domain.dates import spell
 from bot.domain.errors import Refusal
+from bot.domain.posts import PostKind
 from bot.domain.scores import PERCENTS, Forecast
 from bot.domain.servers import Actor
 from bot.domain.statements import Basis, Kind, Statement, Status
-from bot.store import forecasts, member_names, statements
+from bot.store import forecasts, member_names, posts, statements
 from bot.store.database import Connection, Database, Joined
 
 
@@ -59,7 +60,20 @@ async def forecast(db: Database, actor: Actor, number: int, percent: int) -> Sta
     async with db.write(actor.server) as conn:
         statement = await statements.get(conn, actor.server, number)
         await _add_forecast(conn, actor, statement, percent)
+        await posts.redraw(conn, actor.server, number, actor.now)
         return statement
+
+
+async def note_card(
+    db: Database, actor: Actor, predicted: Statement, channel_id: int, message_id: int
+) -> None:
+    """Remember a prediction's public card, to keep it current."""
+    async with db.write(actor.server) as conn:
+        for one in await statements.by_numbers(conn, actor.server, [predicted.number]):
+            about, sent_as = [(one.number, None)], (channel_id, message_id)
+            await posts.owe(
+                conn, actor.server, PostKind.PREDICTION, actor.now, about=about, sent_as=sent_as
+            )
 
 
 def refuse_if_closed(statement: Statement, today: date) -> None:

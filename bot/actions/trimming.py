@@ -5,7 +5,8 @@ import re
 from bot.checks.finding import Quotation, check
 from bot.checks.transcript import Transcript
 from bot.domain.errors import Refusal
-from bot.domain.text import one_line
+from bot.domain.markup import SPOILER, plain
+from bot.domain.text import one_line, search_terms
 from bot.domain.transcripts import Segment
 
 _ELLIPSIS = re.compile(r"\[?(?:…|\.\.\.)\]?")
@@ -24,6 +25,8 @@ def trimmed(message: str, words: str) -> str:
                 "cut from the middle."
             )
         position = found + len(piece)
+    if SPOILER in whole and not set(search_terms(plain(words))) <= {*search_terms(plain(whole))}:
+        raise Refusal("That cut uncovers a spoiler. Keep the || on both sides of it.")
     if check(Transcript([Segment(None, None, whole)]), words).quotation is not Quotation.VERBATIM:
         raise Refusal(
             "That cut splits a word or loses a negation, which could change the meaning. "

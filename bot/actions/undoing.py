@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 from bot.actions import auditing, starter
-from bot.actions.saving import store_change
+from bot.actions.saving import settle_calls, store_change
 from bot.domain.dates import spell
 from bot.domain.errors import Refusal, ask
 from bot.domain.servers import Actor
@@ -87,6 +87,7 @@ async def remove(stretch: Stretch, actor: Actor, batch: Batch) -> Undone:
     unmerged = await merges.take_back(conn, server, batch.id)
     await clearing.unused_names(stretch, server)
     await member_names.drop_unused(conn, server)
+    await settle_calls(conn, server, actor.now)
     reset = await _reset_starter(conn, actor, batch)
     return Undone(batch, deleted, len(kept), reset, len(brought), unmerged)
 

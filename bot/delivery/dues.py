@@ -13,6 +13,8 @@ from bot.ui.parts import Card
 
 _LATE_AFTER = timedelta(hours=1)
 _MENU_OPTIONS = 25
+# They take up to 23 of a message's 2,000 characters each.
+MOST_PINGS = 40
 
 
 def about_due_predictions(
@@ -21,7 +23,8 @@ def about_due_predictions(
     async def write(desk: Desk) -> Letter | None:
         await announcements.drop_outdated_subjects(desk.conn, desk.post)
         card = await due_card(desk.conn, desk.server, desk.settings[feed], desk.post, desk.now)
-        return Letter(card, desk.settings[feed].role_id) if card else None
+        members = (await _to_remind(desk))[:MOST_PINGS]
+        return Letter(card, desk.settings[feed].role_id, members=members) if card else None
 
     async def redraw(desk: Desk) -> Card:
         sent_at = desk.post.unsure_until or desk.post.owed_at
@@ -35,16 +38,36 @@ def about_due_predictions(
         write=write,
         redraw=redraw,
         is_outdated=lambda desk: announcements.has_outdated_subjects(desk.conn, desk.post),
-        posted=lambda desk: announcements.record(
-            desk.conn, desk.post, desk.server.date_at(desk.post.unsure_until or desk.now)
-        ),
+        posted=_posted,
     )
+
+
+async def _to_remind(desk: Desk) -> list[int]:
+    is_first = desk.post.kind is PostKind.NOTICE
+    return await posts.members_to_remind(desk.conn, desk.post) if is_first else []
+
+
+async def _posted(desk: Desk) -> None:
+    conn, server, post = desk.conn, desk.server, desk.post
+    await announcements.record(conn, post, server.date_at(post.unsure_until or desk.now))
+    for after in range(MOST_PINGS, len(await _to_remind(desk)), MOST_PINGS):
+        about = (await posts.subject_dues(conn, post)).items()
+        await posts.owe(
+            conn, server, PostKind.NUDGE, desk.now, about=about, details={"after": after}
+        )
 
 
 async def due_card(
     conn: Connection, server: Server, feed: Feed, post: Post, sent_at: datetime
 ) -> Card | None:
     dues = await posts.subject_dues(conn, post)
+    if post.kind is PostKind.MONTHLY and len(dues) > notices.DIGEST_LINES:
+        # Each month begins where the last left off, so that all get their turn.
+        pairs, start = (
+            list(dues.items()),
+            post.owed_at.toordinal() // 30 * notices.DIGEST_LINES % len(dues),
+        )
+        dues = dict(pairs[start:] + pairs[:start])
     shown = await posts.subjects(conn, server, islice(dues, _MENU_OPTIONS))
     if not shown or not (earliest := dues[shown[0].number]):
         return None

@@ -1,6 +1,6 @@
 """What each kind of post declares, and what it is given and gives back when it is written."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any
@@ -25,6 +25,8 @@ class Letter:
     role_id: int | None = None
     # Choices made while composing, which a retry must repeat.
     details: dict[str, Any] = field(default_factory=dict)
+    # Those who asked to be pinged by it.
+    members: Sequence[int] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,6 +60,8 @@ class Kind:
     remembered: Callable[[Post], dict[str, Any]] = lambda _post: {}
     # The name of a thread to open under it, if its feed asks for one.
     thread: Callable[[Post], str] | None = None
+    # For a direct message: the member who gets it.
+    recipient: Callable[[Desk], Awaitable[int | None]] | None = None
 
     def channel(self, settings: Feeds, post: Post) -> int | None:
         """Last of all comes the channel in which it was caused, if the post records one."""

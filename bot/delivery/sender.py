@@ -141,7 +141,7 @@ class Attempt:
                 raise
             return await self._give_up(Problem.NO_HISTORY)
         if message:
-            await self._delivered(message, redraw=self.kind.redraw is not None)
+            await self._delivered(message, redraw=self.kind.is_outdated is not None)
             return True
         await self.pace()
         return False
@@ -163,14 +163,16 @@ class Attempt:
             self.channel_id = (
                 routes.feed_channel(self.settings, feed, self.post)
                 if feed
-                else await self._alert_channel()
+                else await self._private_channel()
             )
             async with self.db.write(self.server) as conn:
                 if await posts.holds(conn, self.post):
                     self.letter = await self._arm(conn)
         if not (letter := self.letter) or not self.channel_id:
             return False
-        plain = PlainMessage(letter.card, self.post.marker) if letter.role_id else None
+        pings = letter.role_id or letter.members
+        plain = PlainMessage(letter.card, self.post.marker, letter.members) if pings else None
+        users = list(map(discord.Object, letter.members))
         roles = [discord.Object(letter.role_id)] if letter.role_id else []
         channel: Any = self.client.get_partial_messageable(self.channel_id)
         self.sent_at = time.monotonic()
@@ -180,7 +182,7 @@ class Attempt:
                 view=plain or letter.card.mark(self.post.marker),
                 suppress_embeds=plain is not None,
                 nonce=self.post.nonce,
-                allowed_mentions=discord.AllowedMentions(everyone=False, users=False, roles=roles),
+                allowed_mentions=discord.AllowedMentions(everyone=False, users=users, roles=roles),
             )
         await self._delivered(message, redraw=False)
         return True
@@ -216,13 +218,20 @@ class Attempt:
         """Stored with the attempt's outcome."""
         self.post = replace(self.post, details=self.post.details | details)
 
-    async def _alert_channel(self) -> int:
-        """Each failure moves on to the next way of reaching the admins."""
-        ways = routes.alert_channels(self.guild, self.settings)
-        if channel_id := ways[self.post.failures % len(ways)]:
-            return channel_id
+    async def _private_channel(self) -> int | None:
+        """A member's direct messages or, moving on at each failure, a way to reach the admins."""
+        member = self.guild.owner_id
+        if self.kind.recipient:
+            async with self.db.read() as conn:
+                member = await self.kind.recipient(self._desk(conn))
+        else:
+            ways = routes.alert_channels(self.guild, self.settings)
+            if channel_id := ways[self.post.failures % len(ways)]:
+                return channel_id
+        if not member:
+            return None
         async with bounded(self.client):
-            return (await self.client.create_dm(discord.Object(self.guild.owner_id or 0))).id
+            return (await self.client.create_dm(discord.Object(member))).id
 
     async def _delivered(self, message: discord.Message, *, redraw: bool) -> None:
         # Read from the message, which an earlier try may have sent in the other form.
@@ -282,7 +291,10 @@ class Attempt:
 
     async def _refused(self, error: discord.HTTPException, *, unsent: bool) -> None:
         status = error.status
-        if self.post.message_id and status == 404:  # Someone deleted the notice.
+        # Someone deleted the notice, or the member takes no direct messages.
+        if (self.post.message_id and status == 404) or (
+            self.kind.recipient and status in (400, 403, 404)
+        ):
             async with self.db.write(self.server) as conn:
                 await posts.release(conn, self.post, None)
             return

@@ -6,6 +6,7 @@ from typing import Any, Self
 from urllib.parse import unquote
 
 from bot.domain.statements import RATINGS, Kind, Status
+from bot.domain.text import LARGEST_ID
 
 
 class Place(StrEnum):
@@ -21,7 +22,7 @@ class Sort(StrEnum):
     MOST_DEBATABLE = "most-debatable"
 
 
-CONDITIONS = ("certainty", "debate", "kind", "status", "speaker", "source", "search")
+CONDITIONS = ("certainty", "debate", "kind", "status", "speaker", "source", "search", "member")
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,6 +36,8 @@ class Filter:
     speaker: str | None = None
     source: str | None = None
     search: str | None = None
+    # Only what this member said, forecast, or asked to be reminded of.
+    member: int | None = None
 
     @property
     def conditions(self) -> dict[str, Any]:
@@ -65,8 +68,15 @@ class Filter:
             speaker=given.get("speaker"),
             source=given.get("source"),
             search=given.get("search"),
+            member=_member(given.get("member")),
         )
 
 
 def _rating(text: str | None) -> int | None:
     return None if text is None else RATINGS[RATINGS.index(int(text))]
+
+
+def _member(text: str | None) -> int | None:
+    if text and not 0 < int(text) <= LARGEST_ID:
+        raise ValueError(text)
+    return int(text) if text else None

@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Any
 
 from bot.domain.scores import Forecast
-from bot.domain.statements import MEMBER_FIELDS, Change, Statement
+from bot.domain.statements import MEMBER_FIELDS, NO_PROMPT, Change, Statement
 from bot.domain.text import digest, name_key
 
 
@@ -59,6 +59,8 @@ class Wishes:
         }
         if "submitted_by" in gone:
             gone["shown_whole"] = True
+        if "prompt_member" in gone:
+            gone |= NO_PROMPT
         kept = [odds for odds in forecasts if not self.forgot(odds.member, odds.at)]
         return replace(one, **gone), list(map(self._scrubbed_change, history)), kept
 

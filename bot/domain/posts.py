@@ -7,6 +7,7 @@ from typing import Any
 
 from bot.domain.schedule import DEFAULT_TIME, EVERY_DAY, Schedule
 from bot.domain.servers import Server
+from bot.domain.statements import Statement
 
 # More due notices than this at once become one digest.
 MOST_SINGLE_NOTICES = 3
@@ -27,6 +28,19 @@ class FeedName(StrEnum):
     CURATORS = "curators"
 
 
+class Pool(StrEnum):
+    """Where the daily post is drawn from."""
+
+    WALL = "wall"
+    LEDGER = "ledger"
+    BOTH = "both"
+
+    def holds(self, statement: Statement) -> bool:
+        return (statement.on_wall and self is not Pool.LEDGER) or (
+            statement.in_ledger and self is not Pool.WALL
+        )
+
+
 class PostKind(StrEnum):
     DAILY = "daily"
     NOTICE = "notice"
@@ -36,15 +50,18 @@ class PostKind(StrEnum):
     REVIEW = "review"
     ALERT = "alert"
     EPISODES = "episodes"
+    APPROVAL = "approval"
+    PREDICTION = "prediction"
+    NUDGE = "nudge"
 
     @property
     def feed(self) -> FeedName | None:
         """For outside callers. Delivery reads what `bot.delivery.kinds` declares."""
-        notices = dict.fromkeys([*DUE_KINDS, PostKind.VERDICT], FeedName.NOTICES)
-        others = {PostKind.DAILY: FeedName.DAILY, PostKind.REVIEW: FeedName.CURATORS}
-        return {PostKind.ALERT: None, PostKind.EPISODES: FeedName.CURATORS, **notices, **others}[
-            self
-        ]
+        if self in (PostKind.ALERT, PostKind.APPROVAL):
+            return None
+        if self in (PostKind.REVIEW, PostKind.EPISODES):
+            return FeedName.CURATORS
+        return FeedName.DAILY if self is PostKind.DAILY else FeedName.NOTICES
 
 
 DUE_KINDS = (PostKind.NOTICE, PostKind.REMINDER, PostKind.MONTHLY)
@@ -82,6 +99,7 @@ class Feed:
     problem_at: datetime | None = None
     # The admins were told of the problem, and nothing has been posted since.
     alerted: bool = False
+    pool: Pool = Pool.WALL
 
     def schedule(self, server: Server) -> Schedule:
         return Schedule(server.zone, self.at, self.days)

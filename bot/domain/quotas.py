@@ -44,3 +44,8 @@ PODCASTS = Quota(25, "A server follows {} podcasts.", "Drop one with /podcast un
 EPISODES = Quota(
     20_000, "I keep track of {} episodes of a podcast.", "Unfollow it, and follow it again."
 )
+
+
+ROUNDS = Quota(
+    100_000, "A server holds {} rounds of /guess.", "The ones already posted still work."
+)

@@ -4,10 +4,11 @@ import re
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, time, timedelta
 from functools import cache
+from importlib.resources import files
 from zoneinfo import ZoneInfo, available_timezones
 
 from bot.domain.errors import Refusal
-from bot.domain.text import shorten
+from bot.domain.text import fold, shorten
 
 DAY = timedelta(days=1)
 DEFAULT_TIME = time(9)
@@ -15,6 +16,13 @@ WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", 
 EVERY_DAY = frozenset(range(7))
 # A post set for 23:59 is still that day's post a few minutes past midnight.
 GRACE = timedelta(minutes=10)
+# People who type these mean the region, with its summer time.
+_ABBREVIATED = {
+    **dict.fromkeys(("est", "edt", "et"), "America/New_York"),
+    **dict.fromkeys(("pst", "pdt", "pt"), "America/Los_Angeles"),
+    **dict.fromkeys(("mst", "mdt"), "America/Denver"),
+    "cest": "Europe/Berlin",
+}
 _DAY_GROUPS = {"weekdays": "mon-fri", "weekends": "sat-sun", "daily": "mon-sun", "all": "mon-sun"}
 
 
@@ -66,24 +74,34 @@ def local_moment(day: date, at: time, zone: ZoneInfo) -> datetime:
 @cache
 def zone_names() -> dict[str, str]:
     """IANA names by their lower-case form. The first call reads the disk."""
+    _current_zones()
     names = available_timezones() - {"localtime", "Factory"}
     return {name.lower(): name for name in sorted(names)}
 
 
+@cache
+def _current_zones() -> dict[str, str]:
+    """Without old spellings, and without Etc/GMT+2, which is two hours behind UTC."""
+    table = files("tzdata").joinpath("zoneinfo/zone.tab").read_text("utf-8")
+    names = [line.split("\t")[2] for line in table.splitlines() if not line.startswith("#")]
+    return {name.lower(): name for name in sorted([*names, "UTC"])}
+
+
 def zones_like(text: str) -> list[str]:
-    wanted = text.strip().lower().replace(" ", "_")
-    return [name for key, name in zone_names().items() if wanted in key]
+    wanted = fold(text.strip()).replace(" ", "_")
+    found = [name for key, name in _current_zones().items() if wanted in key]
+    return list(dict.fromkeys([*filter(None, [_ABBREVIATED.get(wanted)]), *found]))
 
 
 def parse_zone(text: str) -> ZoneInfo:
     """An IANA name in any case, or the city of exactly one."""
-    wanted = text.strip().lower().replace(" ", "_")
-    if name := zone_names().get(wanted):
+    wanted = fold(text.strip()).replace(" ", "_")
+    if name := _ABBREVIATED.get(wanted) or zone_names().get(wanted):
         return ZoneInfo(name)
-    cities = [name for key, name in zone_names().items() if key.endswith(f"/{wanted}")]
-    # Etc/GMT+2 is two hours behind UTC: the opposite of what someone typing GMT+2 means.
-    if len(cities) == 1 and not cities[0].startswith("Etc/"):
-        return ZoneInfo(cities[0])
+    for names in (_current_zones(), zone_names()):
+        cities = [name for key, name in names.items() if key.endswith(f"/{wanted}")]
+        if len(cities) == 1 and not cities[0].startswith("Etc/"):
+            return ZoneInfo(cities[0])
     raise Refusal(
         f"I don't know the time zone “{shorten(text, 40)}”. Start typing a large city and pick "
         "from the list, such as Europe/Berlin or America/New_York."
@@ -104,7 +122,7 @@ def parse_days(text: str) -> frozenset[int]:
     """Weekdays from `mon-fri`, `mon,thu` or `fri-mon`; Monday is 0."""
     words = re.sub(r"\s*(?:[-–]|\bto\b)\s*", "-", text.lower().replace("every day", "daily"))
     days: set[int] = set()
-    for part in re.findall(r"[^,;\s]+", words) or [""]:
+    for part in re.findall(r"[^,;&+/\s]+", re.sub(r"\band\b", ",", words)) or [""]:
         first, dash, last = _DAY_GROUPS.get(part, part).partition("-")
         start, end = _weekday(first, text), _weekday(last if dash else first, text)
         days.update((start + step) % 7 for step in range((end - start) % 7 + 1))

@@ -1,9 +1,10 @@
 """Points for forecasts, and how well their odds matched what happened."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from datetime import datetime, timedelta
+from datetime import date, datetime, timedelta
+from enum import StrEnum
 
 # Without a floor, a prediction due tomorrow would pay a year's points in a day.
 SHORTEST_LIFE = timedelta(days=30)
@@ -29,12 +30,35 @@ class Outcome:
     speaker_member: int | None
     forecasts: Sequence[Forecast]
 
+    def bears_out(self, percent: int) -> bool:
+        return percent != 50 and (percent > 50) == self.held_up
+
 
 @dataclass(frozen=True, slots=True)
 class Standing:
     member: int
     points: float
     predictions: int
+    # How many of them their final odds were on the right side of.
+    right: int = 0
+
+
+class Period(StrEnum):
+    ALL_TIME = "all-time"
+    YEAR = "year"
+    MONTH = "month"
+    WEEK = "week"
+
+    @property
+    def words(self) -> str:
+        return f"this {self}"
+
+    def began(self, today: date) -> date:
+        return {
+            Period.YEAR: today.replace(month=1, day=1),
+            Period.MONTH: today.replace(day=1),
+            Period.WEEK: today - timedelta(days=today.weekday()),
+        }.get(self, date.min)
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,10 +96,16 @@ def points(outcome: Outcome) -> dict[int, float]:
 
 def leaderboard(outcomes: Iterable[Outcome]) -> list[Standing]:
     earned: dict[int, list[float]] = defaultdict(list)
+    right: Counter[int] = Counter()
     for outcome in outcomes:
+        said = standing_odds(outcome.forecasts)
         for member, score in points(outcome).items():
             earned[member].append(score)
-    standings = (Standing(member, sum(scores), len(scores)) for member, scores in earned.items())
+            right[member] += outcome.bears_out(said[member])
+    standings = (
+        Standing(member, sum(scores), len(scores), right[member])
+        for member, scores in earned.items()
+    )
     return sorted(standings, key=lambda standing: (-standing.points, standing.member))
 
 

@@ -5,6 +5,11 @@ from datetime import date, datetime
 from enum import IntEnum
 from zoneinfo import ZoneInfo
 
+SUBMISSIONS_AN_HOUR = 10
+CURATORS_ONLY = (
+    "Only curators can do that. It takes Manage Messages, or the role set with /setup curators."
+)
+
 
 class Rank(IntEnum):
     MEMBER = 0
@@ -26,6 +31,13 @@ class Server:
     busy_until: float | None = None
     # None until a bot has been in it, as after an import on the command line.
     application_id: int | None = None
+    # Whether members' wall quotes wait for a curator, and how many they may add in an hour.
+    member_review: bool = True
+    member_hourly: int | None = None
+
+    @property
+    def hourly_limit(self) -> int:
+        return self.member_hourly or SUBMISSIONS_AN_HOUR
 
     def is_foreign_to(self, application_id: int | None) -> bool:
         """Whether it belongs to another application, whose bot has not left it."""

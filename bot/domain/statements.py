@@ -8,7 +8,7 @@ from typing import Annotated, Any
 
 from bot.domain.errors import Refusal
 from bot.domain.fields import About, Sheet, declared
-from bot.domain.text import clean, one_line
+from bot.domain.text import clean, indexed_words, one_line
 
 
 class Kind(StrEnum):
@@ -74,6 +74,7 @@ VERDICTS: dict[Kind | None, tuple[Verdict, ...]] = {
 # History under this name is for curators, as it holds words that were never listed.
 REVIEW_EDIT = "edited in review"
 MACHINE_FIELDS = ("headline", "kind", "certainty", "debate", "due")
+NO_PROMPT: dict[str, Any] = dict.fromkeys(("prompt", "prompt_by", "prompt_member"))
 LARGEST_NUMBER = 2**31 - 1
 RATINGS = range(1, 6)
 CERTAINTY_SCALE = (
@@ -91,6 +92,9 @@ DEBATE_SCALE = (
     "many reject it outright",
 )
 WEB_LINK = re.compile(r"https?://[\w-]+(?:\.[\w-]+)+(?::\d{1,5})?(?:[/?#][^\s<>]*)?", re.IGNORECASE)
+# A long starter or imported quote that ends like this was cut to length, perhaps in mid-word.
+_CUT_WORD = re.compile(r"[\s,]+\S*[^\W\d_]['’]?(?<!n['’]t)(?<! not)(?<! no)(?<! never)…$")
+_SHORTEST_CUT_QUOTE = 200
 MESSAGE_LINK = re.compile(
     r"(?:https?://)?(?:\w+\.)?discord(?:app)?\.com/channels/[^\s<>)]*", re.IGNORECASE
 )
@@ -222,6 +226,12 @@ class Statement:
     machine_transcribed: bool = False
     # It was a Discord message, though its link and its checks may no longer show that.
     from_message: bool = False
+    # A member listed it, and no curator has worked on it.
+    unreviewed: bool = False
+    # The message that it answers, and that message's author.
+    prompt: Annotated[str | None, About(limit=300, editable=True)] = None
+    prompt_by: Annotated[str | None, About(limit=80, editable=True)] = None
+    prompt_member: Annotated[int | None, About(editable=True, member=True)] = None
 
     def status(self, today: date) -> Status:
         return status_of(self.kind, self.due, self.verdict, today)
@@ -233,6 +243,18 @@ class Statement:
     def claim(self) -> tuple[str, str | None, int | None, str | None]:
         """What the checks are about: these words, by this person, in this source."""
         return self.quote, self.speaker, self.speaker_member, self.source
+
+    @property
+    def shown_words(self) -> str:
+        typed = self.submitted_by or self.shown_whole
+        if typed or len(self.quote) < _SHORTEST_CUT_QUOTE or self.quote[-1] != "…":
+            return self.quote
+        short = _CUT_WORD.sub("…", self.quote)
+        return short if short.count("|") == self.quote.count("|") else self.quote
+
+    @property
+    def index_entries(self) -> str:
+        return indexed_words(f"{self.headline or ''} {self.shown_words}", self.note)
 
     @property
     def was_a_message(self) -> bool:

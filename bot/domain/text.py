@@ -5,14 +5,23 @@ import re
 import unicodedata
 
 import regex
+from Stemmer import Stemmer
 
 # Scripts written without spaces, where each character counts as a word.
 UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
 
 _UNSTORABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f\ud800-\udfff]")
 _ACCENTS = re.compile("[\u0300-\u036f]")
-_WORD = regex.compile(rf"[{UNSPACED}]|\p{{So}}|[[\p{{L}}\p{{M}}\p{{N}}']--[{UNSPACED}]]+", regex.V1)
-_ASCII_WORD = re.compile(r"[a-z0-9']+")
+_JOINED = r"(?:(?<=\d)\.\d+)*(?:(?<=[a-z])(?:\+\+|#)(?![\w+#]))?"
+_WORD = regex.compile(
+    rf"[{UNSPACED}]|\p{{So}}|[[\p{{L}}\p{{M}}\p{{N}}']--[{UNSPACED}]]+{_JOINED}", regex.V1
+)
+_ASCII_WORD = re.compile(rf"[a-z0-9']+{_JOINED}")
+# SQLite's index would split a word at these, but not at their stand-ins.
+_JOINERS = str.maketrans(".+#", "·₊‡")
+ONLY_IN_NOTE = "¬"
+_STEMMER = Stemmer("english")
+_VISIBLE = regex.compile(r"[^\s\p{Default_Ignorable_Code_Point}\u2800]")
 _DECIMAL_POINT = re.compile(r"\.(?<=\d\.)(?=\d)")
 _NOT_WORDS = regex.compile(r"[\p{P}\p{Z}\p{C}]+")
 _ASCII_NOT_WORDS = bytes(code for code in range(128) if _NOT_WORDS.match(chr(code)))
@@ -44,25 +53,38 @@ def name_key(name: str) -> str:
     return fold(one_line(name))
 
 
+def search_terms(query: str) -> list[str]:
+    """The index's entries that a statement must have, to be found by this query."""
+    return list(dict.fromkeys(_STEMMER.stemWords(typed_words(query))))
+
+
+def typed_words(text: str) -> list[str]:
+    """Whole words, with `C++` and `5.4` as one each."""
+    words = (word.replace("'", "") for word in _words(text))
+    return list(filter(None, words))
+
+
 def _words(text: str) -> list[str]:
     folded = fold(text)
-    return (_ASCII_WORD if folded.isascii() else _WORD).findall(folded)
+    found = (_ASCII_WORD if folded.isascii() else _WORD).findall(folded)
+    return [word[:_LONGEST_WORD] for word in " ".join(found).translate(_JOINERS).split()]
 
 
-def search_terms(query: str) -> list[str]:
-    terms = (word.replace("'", "")[:_LONGEST_WORD] for word in _words(query))
-    return list(dict.fromkeys(filter(None, terms)))
+def indexed_words(text: str, note: str | None = None) -> str:
+    """The words that find this text: as they are, for suggestions, and by their stems.
+
+    What only the note has is also entered after `ONLY_IN_NOTE`, for searches that must not see it.
+    """
+    words = typed_words(text)
+    if "'" in text or "’" in text:  # `Claude's` is found by `claudes` and by `claude`.
+        words += [word[:-2].replace("'", "") for word in _words(text) if word.endswith("'s")]
+    entries = dict.fromkeys([*words, *_STEMMER.stemWords(words)])
+    noted = [word for word in indexed_words(note).split() if word not in entries] if note else []
+    return " ".join([*entries, *noted, *(ONLY_IN_NOTE + word for word in noted)])
 
 
-def indexed_words(text: str) -> str:
-    """The words that find this text. `Claude's` is found by `claudes` and by `claude`."""
-    words = _words(text)
-    if "'" in text or "’" in text:
-        stems = [word[:-2] for word in words if word.endswith("'s")]
-        words = [word.replace("'", "") for word in words + stems]
-    if max(map(len, words), default=0) > _LONGEST_WORD:
-        words = [word[:_LONGEST_WORD] for word in words]
-    return " ".join(words)
+def is_visible(text: str) -> bool:
+    return bool(_VISIBLE.search(text))
 
 
 def fingerprint(quote: str) -> int:

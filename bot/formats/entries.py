@@ -7,6 +7,7 @@ from datetime import datetime
 
 from bot.domain.errors import Refusal
 from bot.domain.files import MEGABYTE, TooLarge
+from bot.domain.reactions import Reaction
 from bot.domain.scores import Forecast
 from bot.domain.statements import Change, Statement
 from bot.domain.transcripts import TranscribedSource
@@ -54,6 +55,7 @@ class Entry:
     # From our own export, with its checks on record: nobody needs to vouch for it again.
     complete: bool = False
     private: bool = False
+    reactions: Sequence[Reaction] = ()
 
 
 @dataclass(frozen=True, slots=True)

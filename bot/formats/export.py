@@ -10,6 +10,7 @@ from typing import Any
 
 from pydantic_core import to_jsonable_python
 
+from bot.domain.reactions import Reaction
 from bot.domain.scores import Forecast
 from bot.domain.statements import FIELDS, MEMBER_FIELDS, Change, Statement
 from bot.domain.transcripts import TranscribedSource
@@ -22,7 +23,7 @@ FORMAT_VERSION = 1
 _ALWAYS = ("id", "quote", "speaker", "headline", "kind", "certainty", "debate", "due")
 _CHECKS = ("quotation_basis", "attribution_basis")
 # Left out unless true, as they were added after the format was released.
-_LATER_FLAGS = ("shown_whole", "proposed", "machine_transcribed", "from_message")
+_LATER_FLAGS = ("shown_whole", "proposed", "machine_transcribed", "from_message", "unreviewed")
 _RELEASED_COLUMNS = (
     *_ALWAYS,
     *("verdict", "evidence", "source", "source_link", "source_date", "link", "said", "at_seconds"),
@@ -32,7 +33,8 @@ CSV_COLUMNS = tuple(
     dict.fromkeys([*_RELEASED_COLUMNS, *(name for name in FIELDS if FIELDS[name].about.headings)])
 )
 
-Exported = tuple[Statement, Sequence[Change], Sequence[Forecast]]
+_Record = tuple[Statement, Sequence[Change], Sequence[Forecast]]
+Exported = _Record | tuple[*_Record, Sequence[Reaction]]
 
 
 class ExportFormat(StrEnum):
@@ -61,17 +63,19 @@ def json_opening() -> str:
 
 
 def full_record(
-    statement: Statement, history: Sequence[Change], forecasts: Sequence[Forecast]
+    statement: Statement,
+    history: Sequence[Change],
+    forecasts: Sequence[Forecast],
+    reactions: Sequence[Reaction] = (),
 ) -> dict[str, Any]:
     record = as_record(statement)
     if history:
         record["history"] = [
             to_jsonable_python(one) | {"by": one.by and str(one.by)} for one in history
         ]
-    if forecasts:
-        record["forecasts"] = [
-            to_jsonable_python(one) | {"member": str(one.member)} for one in forecasts
-        ]
+    for name, made in (("forecasts", forecasts), ("reactions", reactions)):
+        if made:
+            record[name] = [to_jsonable_python(one) | {"member": str(one.member)} for one in made]
     return record
 
 
@@ -117,7 +121,7 @@ def csv_opening() -> str:
 def csv_rows(batch: Iterable[Exported]) -> str:
     text = StringIO()
     writer = csv.writer(text)
-    for statement, _, _ in batch:
+    for statement in (one[0] for one in batch):
         record = as_record(statement)
         # A bare id would be rounded to 15 digits.
         record["speaker_member"] = statement.speaker_member and f"<@{statement.speaker_member}>"

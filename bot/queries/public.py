@@ -2,26 +2,27 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date
 from statistics import median
 from typing import Any
 
 from bot.checks.labels import label_of
 from bot.checks.passages import Piece, Role
+from bot.domain.reactions import Tally
 from bot.domain.scores import Forecast
 from bot.domain.servers import Server
 from bot.domain.sites import FEWEST_FORECASTERS, Site
 from bot.domain.statements import MESSAGE_LINK, Statement
 from bot.queries import wording
-from bot.store import forecasts, public, sites
+from bot.store import forecasts, public, reactions, sites
 from bot.store.database import Connection, Database
 
 _COPIED = (
     *("number", "speaker_id", "source_id", "source_date", "said", "at_seconds"),
     *("kind", "certainty", "debate", "due", "verdict", "listed_at", "resolved_at", "doubt"),
     *("on_wall", "in_ledger", "state", "quotation_basis", "attribution_basis"),
-    *("model_labelled", "machine_filled", "machine_transcribed"),
+    *("model_labelled", "machine_filled", "machine_transcribed", "unreviewed"),
 )
 _MENTION = re.compile(r"<(@&|@!?|#)[0-9]+>")
 _STANDS_FOR = {"@&": "@role", "#": "#channel"}
@@ -42,6 +43,7 @@ class Odds:
 class Entry:
     statement: Statement
     odds: Odds | None = None
+    votes: Tally = field(default_factory=Tally)
 
 
 async def site_named(db: Database, name: str) -> Site | None:
@@ -54,7 +56,11 @@ async def entries(db: Database, site: Site, numbers: Sequence[int]) -> list[Entr
     async with db.read() as conn:
         found = await public.by_numbers(conn, site.server, numbers)
         made = await forecasts.on(conn, site.server, found)
-    return [Entry(_for_the_public(one), _odds(site.server, made[one.number])) for one in found]
+        votes = await reactions.votes(conn, site.server, numbers)
+    return [
+        Entry(_for_the_public(one), _odds(site.server, made[one.number]), votes[one.number])
+        for one in found
+    ]
 
 
 async def latest(db: Database, site: Site, moment: str, limit: int) -> list[Statement]:

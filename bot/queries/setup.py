@@ -3,17 +3,16 @@
 from dataclasses import dataclass
 from datetime import datetime
 
-from bot.domain.filters import Filter, Place
-from bot.domain.posts import Feeds
+from bot.domain.posts import FeedName, Feeds
 from bot.domain.servers import Actor
-from bot.store import backlog, batches, browse, feeds
+from bot.store import backlog, batches, feeds
 from bot.store.batches import Batch
 from bot.store.database import Database
 
 
 @dataclass(frozen=True, slots=True)
 class Progress:
-    # Wall quotes not yet posted in this round, all wall quotes, and posts waiting to be sent.
+    # What has yet to be the daily post in this round, all that can be, and posts waiting to be sent.
     remaining: int
     wall: int
     owed: int
@@ -27,9 +26,10 @@ async def settings(db: Database, viewer: Actor) -> Feeds:
 
 async def progress(db: Database, viewer: Actor) -> Progress:
     async with db.read() as conn:
+        pool = (await feeds.load(conn, viewer.server))[FeedName.DAILY].pool
         return Progress(
-            await feeds.quotes_remaining(conn, viewer.server),
-            await browse.count(conn, viewer.server, Filter(Place.WALL), viewer.today),
+            await feeds.quotes_remaining(conn, viewer.server, pool),
+            await feeds.pool_size(conn, viewer.server, pool),
             await backlog.owed(conn, viewer.now, viewer.server),
             (await backlog.overdue(conn, viewer.now, viewer.server)).get(viewer.server.guild_id),
         )

@@ -44,9 +44,11 @@ async def profile(db: Database, viewer: Actor, who: Speaker) -> Profile:
     return Profile(who, record, latest[:_LATEST_SHOWN])
 
 
-async def suggestions(db: Database, viewer: Actor, typed: str) -> list[Speaker]:
+async def suggestions(
+    db: Database, viewer: Actor, typed: str, *, on_wall: bool = False
+) -> list[Speaker]:
     async with db.read() as conn:
-        return await speakers.suggestions(conn, viewer.server, typed)
+        return await speakers.suggestions(conn, viewer.server, typed, on_wall=on_wall)
 
 
 async def merged_spellings(db: Database, viewer: Actor, typed: str) -> list[str]:

@@ -1,12 +1,14 @@
-"""Single statements. Members get only what is listed."""
+"""Single statements. Members get only what is listed, and their own submissions."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from bot.domain.errors import NoSuchStatement
+from bot.domain.reactions import Tally
 from bot.domain.scores import Forecast
 from bot.domain.servers import Actor
 from bot.domain.statements import REVIEW_EDIT, Basis, Change, State, Statement, Status, Verdict
-from bot.store import browse, forecasts, member_names, statements, transcripts
+from bot.store import browse, forecasts, member_names, reactions, statements, transcripts
 from bot.store.database import Database
 
 
@@ -18,6 +20,7 @@ class Detail:
     # It was matched against a transcript that the server still has.
     has_context: bool = False
     names: dict[int, str] = field(default_factory=dict)
+    votes: Tally = field(default_factory=Tally)
 
     @property
     def verdicts(self) -> dict[int, Verdict]:
@@ -48,7 +51,11 @@ def for_members(history: Sequence[Change]) -> list[Change]:
 
 async def get(db: Database, viewer: Actor, number: int) -> Statement:
     async with db.read() as conn:
-        return await statements.get(conn, viewer.server, number, hidden_too=viewer.is_curator)
+        found = await statements.get(conn, viewer.server, number, hidden_too=True)
+    own = found.state is State.PENDING and found.submitted_by == viewer.member
+    if not (found.state is State.LISTED or viewer.is_curator or own):
+        raise NoSuchStatement(number)
+    return found
 
 
 async def listed(db: Database, viewer: Actor, number: int) -> Statement:
@@ -70,9 +77,10 @@ async def detail_of(db: Database, viewer: Actor, one: Statement) -> Detail:
         context = matched and bool(await transcripts.entries(conn, viewer.server, one.source_id))
         history = history if viewer.is_curator else for_members(history)
         involved = [one.submitted_by, one.vouched_by, one.resolved_by]
-        involved += [change.by for change in history]
+        involved += [change.by for change in history] + [made.member for made in odds]
         names = await member_names.of(conn, viewer.server, involved)
-    return Detail(one, odds, history, context, names)
+        votes = (await reactions.votes(conn, viewer.server, [number]))[number]
+    return Detail(one, odds, history, context, names, votes)
 
 
 async def odds_on(db: Database, viewer: Actor, statement: Statement) -> list[Forecast]:

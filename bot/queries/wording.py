@@ -1,12 +1,13 @@
 """What is said of statements and findings, as plain text that any card or page can escape."""
 
-import re
 from collections import Counter
 from collections.abc import Sequence
 from datetime import date
 
 from bot.checks.finding import Finding
+from bot.domain import markup
 from bot.domain.dates import spell, spell_short
+from bot.domain.reactions import Tally
 from bot.domain.statements import FIELDS, Basis, Kind, Objection, Statement, Status, Verdict
 from bot.domain.text import counted, shorten
 
@@ -31,16 +32,29 @@ DOUBTS = {
     Objection.OTHER_SPEAKER: "Failed a check: the transcript has another speaker",
     Objection.CAVEAT: "Leaves out part of what was said, which no curator has looked at",
 }
-# A long starter or imported quote that ends like this was cut to length, perhaps in mid-word.
-_CUT_WORD = re.compile(r"[\s,]+\S*[^\W\d_](?<!n['’]t)(?<! not)(?<! no)(?<! never)…$")
-_SHORTEST_CUT_QUOTE = 200
 
 
 def words(statement: Statement) -> str:
-    typed = statement.submitted_by or statement.shown_whole
-    if typed or len(statement.quote) < _SHORTEST_CUT_QUOTE:
-        return statement.quote
-    return _CUT_WORD.sub("…", statement.quote)
+    return statement.shown_words
+
+
+def marked_up(statement: Statement) -> str:
+    """Its words as markup. In speech, an asterisk is only an asterisk."""
+    is_speech = statement.proposed or statement.quotation_basis in (Basis.TRANSCRIPT, Basis.STARTER)
+    return (
+        markup.literal(words(statement))
+        if is_speech and markup.SPOILER not in statement.quote
+        else words(statement)
+    )
+
+
+def gist(statement: Statement) -> str:
+    """Its headline or its words, as markup."""
+    return statement.headline or marked_up(statement)
+
+
+def provenance(statement: Statement) -> str | None:
+    return "added by a member, not checked" if statement.unreviewed else None
 
 
 def status(statement: Statement, today: date) -> str:
@@ -115,3 +129,7 @@ def reasons_unresolved(statuses: Counter[Status], kindless: int) -> list[tuple[i
 
 def resolved_count(statuses: Counter[Status]) -> int:
     return sum(statuses[Status(verdict)] for verdict in Verdict)
+
+
+def votes(tally: Tally) -> str | None:
+    return f"{tally.yes:,} agree, {tally.no:,} disagree" if tally else None

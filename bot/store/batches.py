@@ -19,6 +19,7 @@ from bot.store.tables import (
     key_of,
     number_of,
     post_subjects,
+    reactions,
     statements,
     within,
 )
@@ -74,13 +75,14 @@ async def stored_origins(conn: Connection, server: Server) -> set[Origin]:
 
 
 async def untouched_starter(conn: Connection, server: Server) -> list[Statement]:
-    """Starter statements with no history and no forecasts."""
+    """Starter statements with no history, forecasts or reactions."""
     return await statement_store.where(
         conn,
         within(_c.key, server),
         _c.starter_key.is_not(None),
         ~exists().where(changes.c.statement_key == _c.key),
         ~exists().where(forecasts.c.statement_key == _c.key),
+        ~exists().where(reactions.c.statement_key == _c.key),
     )
 
 
@@ -89,7 +91,7 @@ async def clear(conn: Connection, server: Server, numbers: Collection[int]) -> N
     keys = [key_of(server, number) for number in numbers]
     blank = {"speaker_id": None, "source_id": None, "touched": False}
     await conn.execute(update(statements).where(_c.key.in_(keys)).values(blank))
-    for table in (changes, forecasts):
+    for table in (changes, forecasts, reactions):
         await conn.execute(delete(table).where(table.c.statement_key.in_(keys)))
 
 

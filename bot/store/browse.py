@@ -7,10 +7,11 @@ from dataclasses import dataclass, replace
 from datetime import date
 from typing import Any
 
-from sqlalchemy import Select, and_, bindparam, false, func, insert, or_, select
+from sqlalchemy import Select, and_, bindparam, exists, false, func, insert, or_, select
 
 from bot.domain import quotas
 from bot.domain.filters import Filter, Place, Sort
+from bot.domain.reactions import Gesture
 from bot.domain.servers import Server
 from bot.domain.statements import (
     UNCHECKABLE,
@@ -22,8 +23,9 @@ from bot.domain.statements import (
     Verdict,
     status_of,
 )
-from bot.domain.text import search_terms
+from bot.domain.text import search_terms, typed_words
 from bot.store import search, sources, speakers
+from bot.store import tables as t
 from bot.store.database import Connection
 from bot.store.statements import WHOLE, by_keys, from_row
 from bot.store.tables import key_of, saved_filters, statements
@@ -95,7 +97,9 @@ def status_condition(status: Status, today: date) -> Any:
     return and_(_c.kind.in_(kinds), _c.verdict == Verdict(status))
 
 
-async def _select(conn: Connection, server: Server, wanted: Filter, today: date) -> _Selection:
+async def _select(
+    conn: Connection, server: Server, wanted: Filter, today: date, up_to: int = 0
+) -> _Selection:
     labels = {name: str(value) for name, value in wanted.conditions.items()}
     marked = [_c[name] == value for name in search.MARKED if (value := getattr(wanted, name))]
     where: list[Any] = []
@@ -115,22 +119,39 @@ async def _select(conn: Connection, server: Server, wanted: Filter, today: date)
             labels["source"] = cited[0].title
         elif sources.referenced(wanted.source):
             labels["source"] = "(removed)"
+    if wanted.member:
+        where.append(_involves(wanted.member))
 
     listed = [_c.state == State.LISTED, _c.on_wall if wanted.place is Place.WALL else _c.in_ledger]
     # A speaker or source already belongs to the server, and has the narrower index.
     if not (wanted.speaker or wanted.source):
         listed.append(_c.server_id == server.id)
+    if up_to:
+        listed.append(_c.key <= key_of(server, up_to))
     keys = select(_c.key).where(*listed, *marked, *where)
     if wanted.search:
         if not (terms := search_terms(wanted.search)):
             keys = keys.where(false())
         elif search.uses_fts5(conn):
             matches = search.fts5_keys(server, wanted, terms)
+            if up_to:
+                matches = matches.where(matches.selected_columns.key <= key_of(server, up_to))
             keys = select(_c.key).where(_c.key.in_(matches), *where)
             return _Selection(keys, keys if where else matches, labels)
         else:
             keys = keys.where(search.postgres_condition(terms))
     return _Selection(keys, keys, labels)
+
+
+def _involves(member: int) -> Any:
+    odds, asked = t.forecasts.c, t.reactions.c
+    return or_(
+        exists().where(t.speakers.c.id == _c.speaker_id, t.speakers.c.member_id == member),
+        exists().where(odds.statement_key == _c.key, odds.member_id == member),
+        exists().where(
+            asked.statement_key == _c.key, asked.member_id == member, asked.kind == Gesture.REMINDER
+        ),
+    )
 
 
 def _ordered(selection: _Selection, wanted: Filter, *, backwards: bool) -> Select[int]:
@@ -148,9 +169,11 @@ def _ordered(selection: _Selection, wanted: Filter, *, backwards: bool) -> Selec
     return query.order_by(*(column.asc() if ascending else column.desc() for column in columns))
 
 
-async def page(conn: Connection, server: Server, wanted: Filter, index: int, today: date) -> Page:
-    """A page past either end gives the nearest one."""
-    selection = await _select(conn, server, wanted, today)
+async def page(
+    conn: Connection, server: Server, wanted: Filter, index: int, today: date, up_to: int = 0
+) -> Page:
+    """A page past either end gives the nearest one. `up_to` leaves out any with a higher number."""
+    selection = await _select(conn, server, wanted, today, up_to)
     total = await selection.count(conn)
     if not total:
         return Page(wanted, [], 0, 0, selection.labels)
@@ -162,7 +185,7 @@ async def page(conn: Connection, server: Server, wanted: Filter, index: int, tod
         and selection.bare is not selection.keys
         and total > MANY_MATCHES
     ):
-        keys = await _keys_level_by_level(conn, server, wanted, range(start, end), today)
+        keys = await _keys_level_by_level(conn, server, wanted, range(start, end), today, up_to)
     else:
         # Skipping rows is the cost of a deep page, so approach it from the nearer end.
         backwards = start > total - end
@@ -175,14 +198,14 @@ async def page(conn: Connection, server: Server, wanted: Filter, index: int, tod
 
 
 async def _keys_level_by_level(
-    conn: Connection, server: Server, wanted: Filter, rows: range, today: date
+    conn: Connection, server: Server, wanted: Filter, rows: range, today: date, up_to: int
 ) -> list[int]:
     """Sorting a common word's matches reads every one. Counting each rating level reads none."""
     rating, keys, passed = _RATING_SORTS[wanted.sort], list[int](), 0
     for level in [fixed] if (fixed := getattr(wanted, rating)) else range(5, -1, -1):
         changes: dict[str, Any] = {rating: level, "sort": Sort.NEWEST}
         one_level = replace(wanted, **changes)
-        selection = await _select(conn, server, one_level, today)
+        selection = await _select(conn, server, one_level, today, up_to)
         before, passed = passed, passed + await selection.count(conn)
         if passed > rows.start:
             query = _ordered(selection, one_level, backwards=False)
@@ -235,19 +258,27 @@ async def statuses(
 
 
 async def random_quote(
-    conn: Connection, server: Server, wanted: Filter, today: date
+    conn: Connection, server: Server, wanted: Filter, today: date, apart: int = 0
 ) -> Statement | None:
-    """Every matching statement is equally likely."""
+    """Every matching statement is equally likely, but for the one with the number `apart`."""
     if not wanted.conditions and server.next_number > _DRAWS:
         # Rejection sampling: of some random numbers, any one that is on the wall.
-        draws = [key_of(server, n) for n in random.sample(range(1, server.next_number), _DRAWS)]
-        if hit := (await conn.execute(_ONE_OF_DRAWS, {"draws": draws})).first():
+        numbers = set(random.sample(range(1, server.next_number), _DRAWS)) - {apart}
+        if hit := (
+            await conn.execute(_ONE_OF_DRAWS, {"draws": [key_of(server, n) for n in numbers]})
+        ).first():
             return from_row(hit)
     selection = await _select(conn, server, wanted, today)
-    if not (total := await selection.count(conn)):
+    others = selection.bare.where(selection.bare.selected_columns.key != key_of(server, apart))
+    if not (total := await _Selection(others, others, {}).count(conn)):
         return None
-    keys = list(await conn.scalars(selection.bare.offset(random.randrange(total)).limit(1)))
+    keys = list(await conn.scalars(others.offset(random.randrange(total)).limit(1)))
     return next(iter(_listed(await by_keys(conn, keys))), None)
+
+
+async def has_several(conn: Connection, server: Server, wanted: Filter, today: date) -> bool:
+    selection = await _select(conn, server, wanted, today)
+    return await conn.scalar(selection.bare.offset(1).limit(1)) is not None
 
 
 async def suggestions(
@@ -268,7 +299,7 @@ async def suggestions(
         numbers = [int(digits), *range(int(digits) * 10, int(digits) * 10 + 10)]
         query = query.where(_c.key.in_([key_of(server, n) for n in numbers if n < 2**32]))
         return await by_keys(conn, list(await conn.scalars(query.order_by(_c.key))))
-    query = query.where(*(_c.words.contains(term, autoescape=True) for term in search_terms(typed)))
+    query = query.where(*(_c.words.contains(term, autoescape=True) for term in typed_words(typed)))
     return await by_keys(conn, list(await conn.scalars(query.order_by(_c.key.desc()).limit(25))))
 
 

@@ -6,7 +6,19 @@ from dataclasses import replace
 from datetime import date, datetime, timedelta
 from typing import Any
 
-from sqlalchemy import Row, bindparam, delete, exists, func, insert, select, union_all, update
+from sqlalchemy import (
+    Row,
+    Update,
+    bindparam,
+    delete,
+    exists,
+    func,
+    insert,
+    literal,
+    select,
+    union_all,
+    update,
+)
 
 from bot.domain.posts import (
     FURTHEST_ATTEMPT,
@@ -19,6 +31,7 @@ from bot.domain.posts import (
 )
 from bot.domain.servers import Server
 from bot.domain.statements import Statement
+from bot.store import reactions
 from bot.store.database import Connection
 from bot.store.statements import by_keys
 from bot.store.tables import feeds, key_of, number_of, post_subjects, posts, servers, statements
@@ -220,13 +233,38 @@ async def redraw_where(conn: Connection, condition: Any, now: datetime) -> None:
     await _redraw(conn, post_subjects.c.statement_key.in_(keys), now)
 
 
+async def settle(conn: Connection, server: Server, kind: PostKind, now: datetime) -> None:
+    """Owe one last edit to the posts of a kind."""
+    unsettled = (
+        _c.server_id == server.id,
+        _c.kind == kind,
+        _c.details["settled"].as_string().is_(None),
+    )
+    await conn.execute(_owing_an_edit(now).where(*unsettled).values(details={"settled": "yes"}))
+
+
 async def _redraw(conn: Connection, subject: Any, now: datetime) -> None:
     showing = _c.id.in_(select(post_subjects.c.post_id).where(subject))
+    await conn.execute(_owing_an_edit(now).where(showing))
+
+
+def _owing_an_edit(now: datetime) -> Update:
     # Taking the claim keeps an edit in flight from marking this newer change as shown.
-    await conn.execute(
-        update(posts)
-        .where(showing, _c.message_id.is_not(None))
-        .values(attempt_at=now, leased=False, claims=_c.claims + 1, failures=0)
+    sent = update(posts).where(_c.message_id.is_not(None))
+    return sent.values(attempt_at=now, leased=False, claims=_c.claims + 1, failures=0)
+
+
+async def add_subject(conn: Connection, server: Server, post: Post, number: int) -> None:
+    """Unless the statement has been deleted meanwhile."""
+    row = select(literal(post.id), statements.c.key).where(
+        statements.c.key == key_of(server, number)
+    )
+    await conn.execute(insert(post_subjects).from_select(["post_id", "statement_key"], row))
+
+
+async def members_to_remind(conn: Connection, post: Post) -> list[int]:
+    return await reactions.to_remind(
+        conn, select(post_subjects.c.statement_key).where(post_subjects.c.post_id == post.id)
     )
 
 
@@ -257,4 +295,6 @@ async def prune(conn: Connection, now: datetime) -> None:
         statements.c.verdict.is_(None) | _c.kind.in_([PostKind.NOTICE, PostKind.VERDICT]),
     )
     finished = (_c.attempt_at.is_(None), _c.owed_at < now - _KEPT_FOR)
-    await conn.execute(delete(posts).where(*finished, ~unresolved))
+    await conn.execute(
+        delete(posts).where(*finished, ~unresolved | _c.kind.in_([PostKind.DAILY, PostKind.NUDGE]))
+    )

@@ -8,7 +8,7 @@ from sqlalchemy import Text, delete, func, insert, or_, select, update
 
 from bot.domain.forgetting import without_member
 from bot.domain.servers import Server
-from bot.domain.statements import MEMBER_FIELDS, State
+from bot.domain.statements import MEMBER_FIELDS, NO_PROMPT, State
 from bot.domain.text import digest
 from bot.store import drafts, posts, sites, sources, speakers
 from bot.store import statements as statement_store
@@ -163,6 +163,14 @@ async def about(conn: Connection, server: Server, member: int) -> dict[str, Any]
         "forecasts": await _rows(
             conn, t.forecasts, server, member, "statement_key", "percent", "at"
         ),
+        "reactions": await _rows(
+            conn, t.reactions, server, member, "statement_key", "kind", "yes", "at"
+        ),
+        "messages_answered": list(
+            await conn.scalars(
+                select(c.prompt).where(in_server, c.prompt_member == member, ~by_others)
+            )
+        ),
         "changes_made": await _rows(
             conn, t.changes, server, member, "statement_key", "action", "at"
         ),
@@ -177,8 +185,13 @@ async def about(conn: Connection, server: Server, member: int) -> dict[str, Any]
 async def redraw_posts(conn: Connection, server: Server, member: int, now: datetime) -> None:
     """Owe an edit to the posts that show their words, their odds or their verdict."""
     c = statements.c
-    forecast = select(t.forecasts.c.statement_key).where(*_theirs(t.forecasts, server, member))
-    theirs = spoken_by(server, member) | c.key.in_(forecast) | (c.resolved_by == member)
+    pressed = (
+        c.key.in_(select(one.c.statement_key).where(*_theirs(one, server, member)))
+        for one in (t.forecasts, t.reactions)
+    )
+    theirs = or_(
+        spoken_by(server, member), c.resolved_by == member, c.prompt_member == member, *pressed
+    )
     await posts.redraw_where(conn, within(c.key, server) & theirs, now)
 
 
@@ -195,6 +208,9 @@ async def forget(conn: Connection, server: Server, member: int) -> int:
     await conn.execute(
         update(statements).where(in_server, c.submitted_by == member).values(shown_whole=True)
     )
+    await conn.execute(
+        update(statements).where(in_server, c.prompt_member == member).values(NO_PROMPT)
+    )
     for role in _ROLES:
         await conn.execute(
             update(statements).where(in_server, c[role] == member).values({role: None})
@@ -206,7 +222,7 @@ async def forget(conn: Connection, server: Server, member: int) -> int:
         await conn.execute(
             update(table).where(*_theirs(table, server, member)).values(member_id=None)
         )
-    for table in (t.forecasts, t.speakers, t.member_names, t.drafts, t.consents):
+    for table in (t.forecasts, t.reactions, t.speakers, t.member_names, t.drafts, t.consents):
         await conn.execute(delete(table).where(*_theirs(table, server, member)))
     await drafts.discard_naming(conn, server, member)
     filters = t.saved_filters.c

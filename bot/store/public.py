@@ -142,11 +142,11 @@ async def numbers_matching(
 ) -> str:
     """With commas between, as that is many times faster than rows. Not all of them are public."""
     if search.uses_fts5(conn):
-        keys = search.fts5_keys(server, Filter(wanted.place), terms).subquery().c.key
+        keys = search.fts5_keys(server, Filter(wanted.place), terms, notes=False).subquery().c.key
     else:
         keys = (
             select(_c.key)
-            .where(within(_c.key, server), search.postgres_condition(terms))
+            .where(within(_c.key, server), search.postgres_condition(terms, notes=False))
             .subquery()
             .c.key
         )

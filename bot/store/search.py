@@ -17,6 +17,7 @@ from sqlalchemy import (
 
 from bot.domain.filters import Filter, Place
 from bot.domain.servers import Server
+from bot.domain.text import ONLY_IN_NOTE
 from bot.store.database import Connection, Database
 from bot.store.tables import statements, within
 
@@ -33,22 +34,27 @@ def uses_fts5(conn: Connection) -> bool:
     return conn.dialect.name == "sqlite"
 
 
-def fts5_keys(server: Server, wanted: Filter, terms: list[str]) -> Select[int]:
+def fts5_keys(
+    server: Server, wanted: Filter, terms: list[str], *, notes: bool = True
+) -> Select[int]:
     markers = [
         f"§{name}{value}".replace("-", "")
         for name, value in wanted.conditions.items()
         if name in MARKED
     ]
     query = " ".join(f'"{term}"' for term in [*terms, _PLACES[wanted.place], *markers])
+    query += "".join(f' NOT "{ONLY_IN_NOTE}{term}"' for term in terms if not notes)
     return select(_index.c.rowid.label("key")).where(
         literal_column("statement_words").match(query), within(_index.c.rowid, server)
     )
 
 
-def postgres_condition(terms: list[str]) -> Any:
+def postgres_condition(terms: list[str], *, notes: bool = True) -> Any:
     # Must be written as the index has it, with a literal separator.
     words = func.string_to_array(statements.c.words, literal_column("' '"))
-    return words.bool_op("@>")(cast(terms, ARRAY(Text)))
+    found = words.bool_op("@>")(cast(terms, ARRAY(Text)))
+    noted = words.bool_op("&&")(cast([ONLY_IN_NOTE + term for term in terms], ARRAY(Text)))
+    return found if notes else found & ~noted
 
 
 async def scrub(db: Database) -> None:

@@ -111,9 +111,14 @@ async def established(
     return await _fetch(conn, server, named.where(_IS_ESTABLISHED))
 
 
-async def suggestions(conn: Connection, server: Server, typed: str) -> list[Speaker]:
+async def suggestions(
+    conn: Connection, server: Server, typed: str, *, on_wall: bool = False
+) -> list[Speaker]:
     part = speakers.c.name_key.contains(name_key(typed).removeprefix("@"), autoescape=True)
-    query = _FOLLOWING_MERGES.where(part, _spoke(statements.c.state == State.LISTED))
+    listed = statements.c.state == State.LISTED
+    query = _FOLLOWING_MERGES.where(
+        part, _spoke(listed & statements.c.on_wall if on_wall else listed)
+    )
     return sorted(
         await _fetch(conn, server, query.limit(_CHOICES)), key=lambda one: name_key(one.name)
     )

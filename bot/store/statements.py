@@ -12,8 +12,8 @@ from sqlalchemy import Text, bindparam, case, func, insert, select, union_all, u
 
 from bot.domain.errors import NoSuchStatement, Refusal
 from bot.domain.servers import Actor, Server
-from bot.domain.statements import LARGEST_NUMBER, Change, State, Statement
-from bot.domain.text import fingerprint, indexed_words
+from bot.domain.statements import LARGEST_NUMBER, NO_PROMPT, Change, State, Statement
+from bot.domain.text import fingerprint
 from bot.store import sources, speakers
 from bot.store import tables as t
 from bot.store.database import Connection, in_parts
@@ -38,7 +38,14 @@ WHOLE = select(
 _BY_KEYS = WHOLE.where(statements.c.key.in_(bindparam("keys", expanding=True)))
 # A history line says who acted and when, so it need not repeat these.
 _UNTRACKED = {"speaker_id", "source_id", "source_link", "source_date", "listed_at", "vouched_by"}
-_UNTRACKED |= {"shown_whole", "machine_filled", "machine_transcribed", "from_message"}
+_UNTRACKED |= {
+    "shown_whole",
+    "machine_filled",
+    "machine_transcribed",
+    "from_message",
+    "unreviewed",
+    *NO_PROMPT,
+}
 _KEYS_AT_ONCE = 1000
 
 
@@ -69,7 +76,7 @@ def to_row(
     row["typed_speaker"] = statement.speaker if unlisted and not statement.speaker_member else None
     row["typed_source"] = statement.source if unlisted else None
     row["fingerprint"] = fingerprint(statement.quote)
-    row["words"] = indexed_words(f"{statement.headline or ''} {statement.quote}")
+    row["words"] = statement.index_entries
     return row
 
 
@@ -175,6 +182,11 @@ async def revise(
         change = Change(actor.now, actor.member, action, to_jsonable_python(before))
         await add_changes(conn, actor.server, [(old.number, change)])
     return saved
+
+
+async def was_imported(conn: Connection, server: Server, number: int) -> bool:
+    its = statements.c.key == key_of(server, number)
+    return await conn.scalar(select(statements.c.batch_id).where(its)) is not None
 
 
 async def mark_touched(conn: Connection, server: Server, number: int) -> None:

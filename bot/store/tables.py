@@ -27,6 +27,7 @@ from sqlalchemy import (
     UniqueConstraint,
     false,
     text,
+    true,
 )
 
 from bot.domain.servers import Server
@@ -124,6 +125,8 @@ servers = Table(
     Column("removed_at", UtcDateTime),
     Column("busy_until", Double),
     Column("application_id", BigInteger),
+    Column("member_review", Boolean, nullable=False, server_default=true()),
+    Column("member_hourly", Integer),
     sqlite_autoincrement=True,
 )
 
@@ -279,6 +282,28 @@ forecasts = Table(
     Column("at", UtcDateTime, nullable=False),
 )
 
+# Members' votes, reminders and guesses.
+reactions = Table(
+    "reactions",
+    metadata,
+    _statement_key(primary_key=True),
+    Column("kind", Text, primary_key=True),
+    Column("member_id", BigInteger, primary_key=True, index=True),
+    Column("round", Integer, primary_key=True),
+    Column("yes", Boolean, nullable=False),
+    Column("at", UtcDateTime, nullable=False),
+)
+
+# Rounds of /guess. Their buttons hold only the id, which gives nothing away.
+rounds = Table(
+    "rounds",
+    metadata,
+    _server_id(primary_key=True),
+    Column("id", Integer, primary_key=True),
+    _statement_key(index=True),
+    Column("speaker_ids", JSON, nullable=False),
+)
+
 opt_outs = Table(
     "opt_outs",
     metadata,
@@ -341,6 +366,7 @@ feeds = Table(
     Column("problem_channel_id", BigInteger),
     Column("problem_at", UtcDateTime),
     Column("alerted", Boolean, nullable=False),
+    Column("pool", Text, nullable=False, server_default="wall"),
 )
 
 posts = Table(
@@ -375,8 +401,8 @@ post_subjects = Table(
     Column("due", Date),
 )
 
-# Wall quotes already posted in the current round.
-shown_quotes = Table("shown_quotes", metadata, _statement_key(primary_key=True))
+# Statements that have been the daily post: in this round, or only in an earlier one.
+shown_quotes = Table("shown_quotes", metadata, _statement_key(primary_key=True), _flag("earlier"))
 
 announcements = Table(
     "announcements",

@@ -1,6 +1,7 @@
 """The draft card and its forms."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import Any
 
 import discord
@@ -22,11 +23,11 @@ from bot.domain.statements import (
     Statement,
 )
 from bot.queries import wording
-from bot.ui import excerpts, parts
+from bot.ui import excerpts, parts, rich
 from bot.ui.findings import finding_lines, lead_label, lead_lines
 from bot.ui.parts import Card, Form, Press, button, custom_id, field, row, rule
-from bot.ui.statements import added, place, small, speaker
-from bot.ui.text import MESSAGE_LIMIT, clip, dotted, lines, link, quoted, room_for
+from bot.ui.statements import added, place, prompt, small, speaker
+from bot.ui.text import MESSAGE_LIMIT, clip, dotted, lines, link, room_for
 
 NONE = "none"
 CAPTURE_FIELDS = ("quote", "headline", "due", "note")
@@ -63,12 +64,23 @@ def _member_menu(draft: Draft) -> ui.ActionRow[Any] | None:
     return row(ui.UserSelect(custom_id=menu_id, placeholder="Change the speaker to a member"))
 
 
+def _offer_buttons(draft: Draft) -> Iterator[ui.Button[Any]]:
+    if relayed := draft.offers.relayed:
+        other = draft.original if draft.is_relayed else relayed
+        style = ButtonStyle.secondary if draft.is_relayed else ButtonStyle.primary
+        yield button(f"Credit {other.speaker}", Press.DRAFT_RELAY, draft.token, style=style)
+    if draft.statement.prompt or draft.offers.prompt:
+        verb = "Drop" if draft.statement.prompt else "Keep"
+        yield button(f"{verb} the message it answers", Press.DRAFT_PROMPT, draft.token)
+
+
 def _save_label(draft: Draft) -> str:
     place = "the Ledger" if draft.statement.in_ledger else "the wall"
     plain, verb = {
         Mode.CAPTURE: (f"Save to {place}", "Save"),
         Mode.REVIEW: ("Keep", "Keep") if _is_listed(draft) else ("Approve", "Approve"),
         Mode.EDIT: ("Save changes", "Save"),
+        Mode.CORRECT: ("Save changes", "Save"),
         Mode.OVERRIDE: ("List it", "List"),
         Mode.RESTORE: ("Restore", "Restore"),
         Mode.EXCERPT: (f"Save to {place}", "Save"),
@@ -100,6 +112,7 @@ def _title(draft: Draft, waiting: int | None) -> str:
         ),
         Mode.RESTORE: f"#{number} is not restored yet",
         Mode.EDIT: f"Edit #{number}",
+        Mode.CORRECT: f"Correct #{number}",
         Mode.OVERRIDE: "Not listed yet: check the finding",
     }[draft.mode]
 
@@ -110,10 +123,14 @@ def _warnings(draft: Draft) -> Iterator[str]:
         yield "🔒 Not everyone can read the channel that this message is in."
     if draft.mode is Mode.CAPTURE and len(new.quote) > LIMITS["quote"]:
         yield f"✂️ A quote holds {LIMITS['quote']:,} characters. Trim it with **Edit words**."
+    if draft.offers.has_picture:
+        yield "-# Its picture or file is left out: only the words are saved."
+    if draft.is_relayed:
+        yield "-# The message shows only who passed this on, so it rests on a curator's word."
     # A transcript's objection is shown in full below.
     shown_below = Ruling(new, draft.finding, draft.lead).reason
     yield from (f"⚠️ {clip(one, 350)}" for one in draft.concerns if one != shown_below)
-    if not old.number:
+    if not old.number or draft.mode is Mode.CORRECT:
         return
     if old.due and not new.due and not draft.concerns:
         yield f"-# Saving removes the due date, {spell(old.due)}."
@@ -142,11 +159,11 @@ def draft_card(draft: Draft, *, lead: str | None = None, waiting: int | None = N
     top = lines(
         lead,
         f"### {_title(draft, waiting)}",
-        statement.headline and f"**{clip(statement.headline, 250)}**",
+        statement.headline and f"**{rich.line(statement.headline, 250, in_bold=True)}**",
     )
     details = lines(
         dotted(f"— {speaker(statement, 100)}", excerpts.listening(draft)),
-        statement.note and small(f"Note: {clip(statement.note, 520)}"),
+        statement.note and small(f"Note: {rich.line(statement.note, 520)}"),
         _origin(statement),
         small(
             f"{'Listed' if _is_listed(draft) else 'Goes'} {place(statement)}",
@@ -157,13 +174,13 @@ def draft_card(draft: Draft, *, lead: str | None = None, waiting: int | None = N
         *_warnings(draft),
     )
     before, after = excerpts.around(draft.finding)
-    top, details = lines(top, before), lines(after, details)
+    top, details = lines(top, before, prompt(statement)), lines(after, details)
     finding = finding_lines(draft.finding, 500, beside_quote=True) if draft.finding else ""
     finding = lead_lines(draft.lead, 500) if draft.lead else finding
     room = max(MESSAGE_LIMIT - room_for(top + details + finding) - 100, 50)
-    whole = "\n".join(quoted(statement.quote))
+    whole = "\n".join(rich.blocks(wording.marked_up(replace(statement, shown_whole=True))))
     if room_for(whole) > room:
-        whole = f"> {clip(statement.quote, room)}\n-# **Edit words** shows all of it."
+        whole = f"> {rich.line(statement.quote, room)}\n-# **Edit words** shows all of it."
     kinds = [(str(kind), f"Kind: {kind}", hint) for kind, hint in _KIND_HINTS.items()]
     wall = "Keep off the wall" if statement.on_wall else "Put on the wall too"
     reviewing = draft.mode is Mode.REVIEW
@@ -178,7 +195,7 @@ def draft_card(draft: Draft, *, lead: str | None = None, waiting: int | None = N
         lines(top, whole, details),
         rule() if finding else None,
         finding,
-        row(cite),
+        row(cite, *_offer_buttons(draft)),
         excerpts.move_buttons(draft),
         excerpts.people_menu(draft) or _member_menu(draft),
         _menu(draft, "kind", [(NONE, "Kind: none", "A plain quote for the wall"), *kinds]),
@@ -226,7 +243,7 @@ def share_card(draft: Draft) -> Card:
     return Card(
         lines(
             "### 🔒 Share this more widely?",
-            f"> {clip(draft.statement.quote, 500)}",
+            f"> {rich.line(draft.statement.quote, 500)}",
             "It comes from a channel that not everyone can read. Once listed, the whole server "
             "can.",
         ),

@@ -4,10 +4,10 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from bot.actions.saving import RECHECKED
 from bot.domain.statements import FIELDS, Change, Statement, Verdict
-from bot.ui import parts
+from bot.ui import parts, rich
 from bot.ui.parts import Card, Press, button, row
 from bot.ui.statements import verdict_words
-from bot.ui.text import Names, escape, member, moment, paginate, quoted
+from bot.ui.text import Names, escape, member, moment, paginate
 
 _NAMES = {name: one.about.title for name, one in FIELDS.items() if one.about.title}
 
@@ -56,11 +56,11 @@ def _blocks(change: Change, verdict: Verdict | None, names: Names | None) -> Ite
         value = change.before[name]
         if name == "quote":
             yield f"-# {title} before:"
-            yield from quoted(str(value))
+            yield from rich.blocks(str(value))
         elif value is not None or change.action.startswith("edited"):
             shown = (
                 {None: "none", True: "yes", False: "no"}[value]
                 if value is None or isinstance(value, bool)
                 else value
             )
-            yield f"-# {title} before: {escape(' '.join(str(shown).split()))}"
+            yield f"-# {title} before: {rich.line(str(shown))}"

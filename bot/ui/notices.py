@@ -7,12 +7,14 @@ from typing import Any
 import discord
 from discord import ButtonStyle, ui
 
+from bot.domain import markup
 from bot.domain.dates import spell, spell_short
-from bot.domain.posts import PostKind
+from bot.domain.posts import FeedName, Feeds, PostKind
 from bot.domain.scores import Forecast
 from bot.domain.statements import LIMITS, State, Statement, Status, Verdict
 from bot.domain.text import counted
-from bot.ui import parts
+from bot.queries import wording
+from bot.ui import parts, rich
 from bot.ui.parts import Card, Form, Press, button, custom_id, field, row
 from bot.ui.statements import (
     STATUS_COLOURS,
@@ -28,7 +30,7 @@ from bot.ui.statements import (
 )
 from bot.ui.text import Names, clip, dotted, label, lines
 
-_DIGEST_LINES = 10
+DIGEST_LINES = 10
 _DIGEST_NUMBERS = 100
 
 
@@ -84,14 +86,15 @@ def digest_card(
         PostKind.NOTICE: f"⏰ {total} are due",
         PostKind.REMINDER: f"⏰ {total} still need a verdict",
     }.get(kind, f"⏰ Monthly digest: {total} without a verdict")
-    listed = [_digest_line(one, dues[one.number]) for one in shown[:_DIGEST_LINES]]
-    rest = list(dues)[_DIGEST_LINES:]
+    listed = [_digest_line(one, dues[one.number]) for one in shown[:DIGEST_LINES]]
+    rest = list(dues)[DIGEST_LINES:]
     more = ", ".join(f"#{number}" for number in rest[:_DIGEST_NUMBERS]) + "…" * (
         len(rest) > _DIGEST_NUMBERS
     )
     options = [
         discord.SelectOption(
-            label=label(f"#{one.number} {one.headline or one.quote}", 100), value=str(one.number)
+            label=label(f"#{one.number} {markup.plain(wording.gist(one))}", 100),
+            value=str(one.number),
         )
         for one in shown
         if _is_current(one, dues[one.number])
@@ -120,7 +123,7 @@ def _digest_line(statement: Statement, due: date | None) -> str:
     state = f"due {spell_short(due)}" if due and statement.due == due else "moved"
     return dotted(
         f"- **#{statement.number}**",
-        f"{speaker(statement, 40)}: {clip(statement.headline or statement.quote, 100)}",
+        f"{speaker(statement, 40)}: {rich.line(wording.gist(statement), 100)}",
         verdict_words(statement.verdict) if statement.verdict else state,
     )
 
@@ -147,7 +150,7 @@ def evidence_form(statement: Statement, verdict: Verdict) -> Form:
         f"#{statement.number}: {verdict_words(verdict).partition(' ')[2]}",
         custom_id(Press.VERDICT_FORM, statement.number, verdict),
         [
-            ui.TextDisplay(f"> {clip(statement.quote, 300)}"),
+            ui.TextDisplay(f"> {rich.line(wording.marked_up(statement), 300)}"),
             field(
                 "evidence",
                 "Evidence",
@@ -165,7 +168,7 @@ def odds_form(statement: Statement, current: int | None) -> Form:
         f"Your odds on #{statement.number}",
         custom_id(Press.ODDS_FORM, statement.number),
         [
-            ui.TextDisplay(f"> {clip(statement.quote, 300)}"),
+            ui.TextDisplay(f"> {rich.line(wording.marked_up(statement), 300)}"),
             field(
                 "percent",
                 "How likely is it to hold up?",
@@ -175,4 +178,30 @@ def odds_form(statement: Statement, current: int | None) -> Form:
                 required=True,
             ),
         ],
+    )
+
+
+def due_line(statement: Statement, settings: Feeds) -> str | None:
+    if not statement.due:
+        return None
+    opening = f"Due on **{spell(statement.due)}**."
+    if channel := settings.notices_channel:
+        return f"{opening} The notice goes to <#{channel}>."
+    cause = (
+        "Due notices are paused"
+        if settings[FeedName.NOTICES].paused
+        else "No channel is set for due notices"
+    )
+    return f"{opening} {cause}: an admin can change that with `/setup notices`."
+
+
+def approval_card(statement: Statement, server_name: str) -> Card:
+    words = f"A curator of **{clip(server_name, 200)}** approved #{statement.number}, which you submitted."
+    return Card(lines(words, excerpt(statement, 600)), colour=parts.GREEN)
+
+
+def nudge_card() -> Card:
+    return Card(
+        "⏰ A prediction that you asked to hear of is due.",
+        row(button("Unresolved predictions", Press.PAGE, 0, 0, "predictions|newest")),
     )

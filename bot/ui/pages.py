@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from datetime import date
 from typing import Any
 
@@ -21,6 +22,9 @@ from bot.ui.text import clip, dotted, label, lines, width
 # Marks a button's filter as stored in the database under the digest that follows.
 STORED = "~"
 _LONGEST_INLINE_FILTER = 76
+# A page button's first argument is its slot in the row, plus `SLOTS` times the highest number that
+# there was when paging began. Leaving out later statements keeps the pages from shifting.
+SLOTS, _HIGHEST_PINNED = 4, 2_000_000
 _TITLES = {
     Place.LEDGER: "The Ledger",
     Place.WALL: "The Wisdom Wall",
@@ -41,6 +45,7 @@ _CONDITIONS = {
     "certainty": "certainty {}/5",
     "debate": "debate potential {}/5",
     "search": "search “{}”",
+    "member": "mine",
 }
 
 
@@ -72,6 +77,7 @@ def page_card(
     *,
     all_resolved: bool = False,
     site: str | None = None,
+    up_to: int = 0,
 ) -> Card:
     wanted, ref = page.filter, reference(page.filter)
     order = {Sort.NEWEST: "newest", Sort.OLDEST: "oldest"}.get(
@@ -100,7 +106,7 @@ def page_card(
         button(
             text,
             Press.PAGE,
-            slot,
+            slot + SLOTS * (up_to if slot and up_to < _HIGHEST_PINNED else 0),
             max(index, 0),
             ref,
             disabled=index == page.index or not 0 <= index <= last,
@@ -126,7 +132,9 @@ def page_card(
     )
 
 
-def empty_card(page: Page, totals_without: Mapping[str, int]) -> Card:
+def empty_card(
+    page: Page, totals_without: Mapping[str, int], in_ledger: int = 0, *, for_one: bool = False
+) -> Card:
     """Names the filters that emptied the page, and offers to drop each."""
     wanted, noun = page.filter, _NOUNS[page.filter.place]
     if not wanted.conditions:
@@ -142,20 +150,31 @@ def empty_card(page: Page, totals_without: Mapping[str, int]) -> Card:
     else:
         advice = ["No single filter is the cause: more than one has to go."]
     offered = culprits or (wanted.conditions if len(wanted.conditions) > 1 else {})
-    drops = [
-        button(
-            f"Drop {name}: {label(page.labels[name], 30)}",
-            Press.DROP,
-            name,
-            reference(wanted),
-            style=ButtonStyle.primary,
+
+    def drop(name: str) -> ui.Button[Any]:
+        text = (
+            "Show everyone's"
+            if name == "member"
+            else f"Drop {name}: {label(page.labels[name], 30)}"
         )
-        for name in offered
-    ]
+        if for_one:
+            return button(
+                text, Press.QUOTE, reference(wanted.without(name)), style=ButtonStyle.primary
+            )
+        return button(text, Press.DROP, name, reference(wanted), style=ButtonStyle.primary)
+
+    drops = list(map(drop, offered))
+    if in_ledger:
+        advice.insert(0, f"The Ledger has {counted(in_ledger, 'statement')} like that.")
+        drops.insert(
+            0,
+            button(
+                "Open the Ledger", Press.PAGE, 0, 0, reference(replace(wanted, place=Place.LEDGER))
+            ),
+        )
     return Card(
         lines(f"No {noun} matches {dotted(*_conditions(page.labels))}.", *advice),
-        row(*drops[:4]),
-        row(*drops[4:]),
+        *parts.rows(*drops),
         colour=parts.GREY,
     )
 

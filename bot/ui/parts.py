@@ -20,6 +20,8 @@ CUSTOM_ID_LIMIT = 100
 _AFTER_BLOCK = re.compile(r"^(> .*(?=\n(?!> ))|- .*(?=\n(?!- )))\n", re.MULTILINE)
 # Marks the public card of /predict, which is redrawn as odds come in.
 PREDICTION_CARD = 1000
+# Marks a statement's full card, which is redrawn as votes come in.
+FULL_CARD = 2000
 GOLD, BLUE, GREEN, RED, GREY = 0xD9A441, 0x5B7FDB, 0x3BA55D, 0xD9534F, 0x80848E
 
 
@@ -67,6 +69,15 @@ class Press(StrEnum):
     SUGGEST = "suggest"
     PODCASTS = "podcasts"
     PICTURE = "picture"
+    CORRECT = "correct"
+    WITHDRAW = "withdraw"
+    VOTE = "vote"
+    REMIND = "remind"
+    GUESS = "guess"
+    NEXT_GUESS = "next-guess"
+    PREVIEW = "preview"
+    DRAFT_PROMPT = "draft-prompt"
+    DRAFT_RELAY = "draft-relay"
     READ = "read"
     READ_PICK = "read-pick"
     DRAFT_MOVE = "draft-move"

@@ -1,11 +1,13 @@
 """A card as an ordinary message. A phone's notification shows none of a card's words."""
 
 from bisect import bisect_right
+from collections.abc import Sequence
 from typing import Any
 
 import discord
 from discord import ui
 
+from bot.domain.markup import masked
 from bot.ui.parts import PREFIX, Card
 from bot.ui.text import width
 
@@ -16,12 +18,13 @@ _SHORTEST_QUOTE = 300
 class PlainMessage(ui.LayoutView):
     """The card's words as `content`, with its buttons and menus. It takes them from the card."""
 
-    def __init__(self, card: Card, marker: int | None = None) -> None:
+    def __init__(self, card: Card, marker: int | None = None, pinging: Sequence[int] = ()) -> None:
         super().__init__(timeout=None)
         items = list(card.walk_children())
-        self.content = fitted(
-            "\n".join(item.content for item in items if isinstance(item, ui.TextDisplay))
-        )
+        words = "\n".join(item.content for item in items if isinstance(item, ui.TextDisplay))
+        pings = "\n-# 🔔 " * bool(pinging) + " ".join(f"<@{member}>" for member in pinging)
+        # A notification may show a spoiler, and so may a cut through one.
+        self.content = fitted(masked(words), CONTENT_LIMIT - width(pings)) + pings
         for item in items:
             if isinstance(item, ui.ActionRow):
                 self.add_item(item)
@@ -52,9 +55,9 @@ def _marked_prefix(marker: int) -> str:
     return f"{PREFIX}.{marker}:"
 
 
-def fitted(text: str) -> str:
+def fitted(text: str, limit: int = CONTENT_LIMIT) -> str:
     """Within the limit. The quote gives way first, and then the longest lines."""
-    if (excess := width(text) - CONTENT_LIMIT) <= 0:
+    if (excess := width(text) - limit) <= 0:
         return text
     lines = text.split("\n")
     if quoted := [index for index, line in enumerate(lines) if line.startswith("> ")]:
@@ -65,11 +68,11 @@ def fitted(text: str) -> str:
         lines[first:end] = [_cut(quote, max(width(quote) - excess, _SHORTEST_QUOTE))]
     widths = [width(line) for line in lines]
     too_long = bisect_right(
-        range(CONTENT_LIMIT + 1),
-        CONTENT_LIMIT - (len(lines) - 1),
+        range(limit + 1),
+        limit - (len(lines) - 1),
         key=lambda longest: sum(min(one, longest) for one in widths),
     )
-    return _cut("\n".join(_cut(line, max(too_long - 1, 1)) for line in lines), CONTENT_LIMIT)
+    return _cut("\n".join(_cut(line, max(too_long - 1, 1)) for line in lines), limit)
 
 
 def _cut(text: str, limit: int) -> str:

@@ -6,12 +6,13 @@ from datetime import date
 
 from bot.domain.dates import spell_short
 from bot.domain.filters import Place
-from bot.domain.scores import Outcome, Standing, points, standing_odds
+from bot.domain.scores import Outcome, Period, Standing, points, standing_odds
 from bot.domain.statements import CERTAINTY_SCALE, State, Statement, Status, Verdict
 from bot.domain.text import counted
+from bot.queries import wording
 from bot.store.records import Record
 from bot.store.speakers import Speaker
-from bot.ui import parts
+from bot.ui import parts, rich
 from bot.ui.parts import Card, Press, button, row, rule
 from bot.ui.statements import (
     STATUS_COLOURS,
@@ -24,7 +25,7 @@ from bot.ui.statements import (
     verdict_lines,
     verdict_words,
 )
-from bot.ui.text import Names, clip, dotted, escape, lines, member, signed
+from bot.ui.text import Names, dotted, escape, lines, member, signed
 
 _BEST_FORECASTS = 3
 _LEADERS = 10
@@ -54,7 +55,7 @@ def record_card(who: Speaker, record: Record, latest: Sequence[Statement], today
         for level, verdicts in sorted(record.by_certainty.items(), reverse=True)
     ]
     coming = [
-        f"- {spell_short(one.due)} · #{one.number} {clip(one.headline or one.quote, 70)}"
+        f"- {spell_short(one.due)} · #{one.number} {rich.line(wording.gist(one), 70)}"
         for one in record.next_due
         if one.due
     ]
@@ -83,6 +84,12 @@ def record_card(who: Speaker, record: Record, latest: Sequence[Statement], today
             if record.on_wall
             else None,
         ),
+        row(
+            *(
+                open_button(one, f"#{one.number}")
+                for one in [*{one.number: one for one in [*record.next_due, *latest]}.values()][:5]
+            )
+        ),
         colour=parts.BLUE,
     )
 
@@ -99,7 +106,13 @@ def which_speaker_card(candidates: Sequence[Speaker]) -> Card:
 
 
 def _best(outcome: Outcome) -> list[tuple[int, float]]:
-    return sorted(points(outcome).items(), key=lambda pair: -pair[1])[:_BEST_FORECASTS]
+    said = standing_odds(outcome.forecasts)
+    good = (
+        (who, score)
+        for who, score in points(outcome).items()
+        if score >= 0 and outcome.bears_out(said[who])
+    )
+    return sorted(good, key=lambda pair: -pair[1])[:_BEST_FORECASTS]
 
 
 def named_in_verdict(statement: Statement, outcomes: Sequence[Outcome]) -> list[int | None]:
@@ -156,20 +169,31 @@ def leaders(standings: Sequence[Standing], viewer: int) -> dict[int, Standing]:
 
 
 def leaderboard_card(
-    standings: Sequence[Standing], viewer: int, names: Names | None = None
+    standings: Sequence[Standing],
+    viewer: int,
+    names: Names | None = None,
+    period: Period = Period.ALL_TIME,
 ) -> Card:
     if not standings:
         return Card(
-            "No points yet. They come when a prediction with forecasts gets its verdict: "
+            f"No points {'yet' if period is Period.ALL_TIME else period.words}. "
+            "They come when a prediction with forecasts gets its verdict: "
             "find one with `/predictions` and add your odds.",
             colour=parts.GREY,
         )
     ranks = [
-        f"**{rank}.** {member(one.member, names)} · **{signed(one.points)}** from "
-        f"{counted(one.predictions, 'prediction')}"
+        f"**{rank}.** {member(one.member, names)} · **{signed(one.points)}** · "
+        f"right {one.right:,} of {one.predictions:,}"
         for rank, one in leaders(standings, viewer).items()
     ]
     note = small(
         "Up to 100 points a prediction, for being right early. A wrong forecast loses points."
     )
-    return Card(lines("### Leaderboard", *ranks, note), colour=parts.GOLD)
+    return Card(
+        lines(
+            dotted("### Leaderboard", None if period is Period.ALL_TIME else period.words),
+            *ranks,
+            note,
+        ),
+        colour=parts.GOLD,
+    )

@@ -1,10 +1,11 @@
 """What admins see: each feed's settings, and its troubles in plain words."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import datetime
 
 from bot.domain.dates import spell
-from bot.domain.posts import Feed, FeedName, Feeds, Problem
+from bot.domain.posts import Feed, FeedName, Feeds, Pool, Problem
 from bot.domain.schedule import spell_days
 from bot.domain.servers import Server
 from bot.domain.text import counted
@@ -54,6 +55,7 @@ _PROBLEMS = {
         "The post failed through a fault of mine. Ask whoever hosts me to look at the log."
     ),
 }
+_POOLS = {Pool.LEDGER: "from the Ledger", Pool.BOTH: "from the wall and the Ledger"}
 _NOT_THE_ADMINS = (Problem.BAD_REQUEST, Problem.NO_HISTORY, Problem.UNREACHABLE, Problem.BUG)
 
 
@@ -97,6 +99,7 @@ def _feed_lines(server: Server, feeds: Feeds, name: FeedName, now: datetime) -> 
             f"{spell_days(feed.days) if is_daily else 'on the due date'} at {feed.at:%H:%M} "
             f"{escape(server.timezone)}",
             f"pings <@&{feed.role_id}>" if feed.role_id else None,
+            _POOLS.get(feed.pool),
             "with a thread" if feed.thread else None,
         ),
         f"{'Next post' if is_daily else 'Next check'}: {local:%A} {spell(local.date())}, "
@@ -125,15 +128,22 @@ def feed_card(
 ) -> Card:
     notices = feeds[FeedName.NOTICES]
     shared = name is FeedName.DAILY and not notices.channel_id and not notices.paused
-    is_curators = name is FeedName.CURATORS
+    is_curators, is_daily = name is FeedName.CURATORS, name is FeedName.DAILY
+    sent_at = feeds[name].last_success_at
+    gone_out = is_daily and sent_at and server.date_at(sent_at) == server.date_at(now)
     return Card(
         lines(
             _curators(server) if is_curators else None,
             _feed_lines(server, feeds, name, now),
             "-# Due notices go there too, until you use `/setup notices`." if shared else None,
+            "-# Today's quote has already gone out." if gone_out else None,
+            "-# Due notices are still paused. Resume them with `/setup notices`."
+            if is_daily and notices.paused
+            else None,
         ),
         lines(*(f"⚠️ {warning}" for warning in warnings)),
         row(
+            button("Preview the post", Press.PREVIEW) if is_daily else None,
             button("Stop pinging", Press.NO_PING, name) if feeds[name].role_id else None,
             button("Remove the role", Press.NO_CURATOR_ROLE)
             if is_curators and server.curator_role_id
@@ -153,6 +163,9 @@ def status_card(
     owed: int,
     overdue_since: datetime | None = None,
 ) -> Card:
+    repeating = "the wall" if feeds[FeedName.DAILY].pool is Pool.WALL else "any"
+    if wall and (daily := feeds[FeedName.DAILY]).problem is Problem.EMPTY_WALL:
+        feeds = Feeds(feeds | {FeedName.DAILY: replace(daily, problem=None, alerted=False)})
     return Card(
         "### Status",
         f"⚠️ Posting has been held up since {moment(overdue_since)}. The fault is mine, not this "
@@ -161,12 +174,16 @@ def status_card(
         else None,
         lines(
             _feed_lines(server, feeds, FeedName.DAILY, now),
-            f"{remaining:,} of {counted(wall, 'quote')} left before the wall repeats",
+            f"{remaining:,} of {counted(wall, 'quote')} left before {repeating} repeats",
         ),
         rule(),
         _feed_lines(server, feeds, FeedName.NOTICES, now),
         rule(),
-        lines(_curators(server), _feed_lines(server, feeds, FeedName.CURATORS, now)),
+        lines(
+            _curators(server),
+            _feed_lines(server, feeds, FeedName.CURATORS, now),
+            members_line(server),
+        ),
         "-# "
         + dotted(
             f"Starter collection {'on' if server.starter else 'off'}",
@@ -176,3 +193,12 @@ def status_card(
         if overdue_since or any(feed.alerted for feed in feeds.values())
         else parts.GREY,
     )
+
+
+def members_line(server: Server) -> str:
+    rule = (
+        "what they add waits for a curator"
+        if server.member_review
+        else "their wall quotes are listed at once, marked as not checked"
+    )
+    return dotted("**Members**", rule, f"up to {server.hourly_limit:,} an hour each")

@@ -8,13 +8,14 @@ from typing import Any
 from discord import ButtonStyle, ui
 
 from bot.domain.dates import spell, spell_position
+from bot.domain.reactions import Tally
 from bot.domain.scores import Forecast, standing_odds
 from bot.domain.statements import VERDICTS, Basis, State, Statement, Status, Verdict
 from bot.domain.text import counted
 from bot.queries import wording
 from bot.queries.wording import place as place
 from bot.queries.wording import words as words
-from bot.ui import parts
+from bot.ui import parts, rich
 from bot.ui.parts import Card, Press, button, row, rule
 from bot.ui.text import (
     Names,
@@ -26,9 +27,7 @@ from bot.ui.text import (
     member,
     moment,
     paginate,
-    quoted,
     room_for,
-    with_links,
 )
 
 STATUS_COLOURS = {
@@ -40,6 +39,8 @@ STATUS_COLOURS = {
 }
 _MARKS = {parts.GREEN: "✅", parts.RED: "❌", parts.GREY: "➖"}
 _LONGEST_LIST_LINK = 170
+_SIDES = {"For": range(51, 100), "Against": range(1, 50), "On the fence": range(50, 51)}
+_NAMED_ON_A_SIDE = 5
 
 
 def speaker(statement: Statement, limit: int = 170) -> str:
@@ -53,13 +54,14 @@ def verdict_words(verdict: Verdict) -> str:
     return f"{_MARKS[STATUS_COLOURS[Status(verdict)]]} {wording.VERDICTS[verdict]}"
 
 
-def ratings(statement: Statement) -> str:
+def ratings(statement: Statement, votes: Tally | None = None) -> str:
     def bar(rating: int | None, name: str) -> str:
         return f"{'▮' * rating}{'▯' * (5 - rating)} {name}" if rating else f"{name} unrated"
 
     return dotted(
         bar(statement.certainty, "certainty"),
         bar(statement.debate, "debate potential"),
+        wording.votes(votes or Tally()),
         "model-labelled"
         if statement.model_labelled
         else statement.machine_filled and "machine-filled",
@@ -84,6 +86,19 @@ def odds(forecasts: Sequence[Forecast]) -> str | None:
     return f"median {median(percents):g}% from {counted(len(percents), 'forecast')}"
 
 
+def sides(forecasts: Sequence[Forecast], names: Names | None) -> list[str]:
+    """Who expects it and who does not, the surest first."""
+    surest = sorted(standing_odds(forecasts).items(), key=lambda pair: -abs(pair[1] - 50))
+    found = []
+    for title, percents in _SIDES.items():
+        if side := [
+            f"{member(who, names, 36)} {odds}%" for who, odds in surest if odds in percents
+        ]:
+            more = [f"{len(side) - _NAMED_ON_A_SIDE:,} more"] * (len(side) > _NAMED_ON_A_SIDE)
+            found.append(f"**{title}:** {', '.join(side[:_NAMED_ON_A_SIDE] + more)}")
+    return found
+
+
 def citation(statement: Statement, *, brief: bool = False) -> str:
     url, at = statement.link or statement.source_link, statement.at_seconds
     position = None if at is None else f"at {spell_position(at)}"
@@ -100,16 +115,24 @@ def small(*parts: str | None) -> str | None:
     return f"-# {text}" if (text := dotted(*parts)) else None
 
 
+def prompt(statement: Statement) -> str | None:
+    if not statement.prompt:
+        return None
+    return small(
+        f"Answering {clip(statement.prompt_by or 'someone', 60)}: {rich.line(statement.prompt, 330)}"
+    )
+
+
 def entry(
     statement: Statement, today: date, forecasts: Sequence[Forecast] = (), *, as_quote: bool = False
 ) -> str:
     """A list's lines for a statement: under 1,100 units, or 850 as a plain quote."""
-    headline = statement.headline and f"**{clip(statement.headline, 220)}**"
+    headline = statement.headline and f"**{rich.line(statement.headline, 220, in_bold=True)}**"
     top = lines(
         dotted(f"**#{statement.number}**", speaker(statement, 60), headline),
-        f"> {clip(words(statement), 170 if as_quote else 125)}",
-        statement.note and small(f"Note: {clip(statement.note, 100)}"),
-        small(doubt(statement)),
+        f"> {rich.line(wording.marked_up(statement), 170 if as_quote else 125)}",
+        statement.note and small(f"Note: {rich.line(statement.note, 100)}"),
+        small(doubt(statement), wording.provenance(statement)),
     )
     if as_quote or not statement.in_ledger:
         return lines(top, small(citation(statement, brief=True)))
@@ -119,11 +142,12 @@ def entry(
 
 def excerpt(statement: Statement, room: int = 1500) -> str:
     """The headline and the whole quote if that fits; the full card has it otherwise."""
-    whole = "\n".join(quoted(words(statement)))
+    whole = "\n".join(rich.blocks(wording.marked_up(statement)))
     return lines(
-        statement.headline and f"**{escape(statement.headline)}**",
-        whole if room_for(whole) <= room else f"> {clip(words(statement), room)}",
-        dotted(f"— {speaker(statement)}", doubt(statement)),
+        statement.headline and f"**{rich.line(statement.headline, in_bold=True)}**",
+        prompt(statement),
+        whole if room_for(whole) <= room else f"> {rich.line(wording.marked_up(statement), room)}",
+        dotted(f"— {speaker(statement)}", doubt(statement), wording.provenance(statement)),
     )
 
 
@@ -155,6 +179,30 @@ def odds_button(statement: Statement, today: date) -> ui.Button[Any] | None:
     return button("Add your odds", Press.ODDS, statement.number, style=ButtonStyle.primary)
 
 
+def remind_button(statement: Statement, today: date) -> ui.Button[Any] | None:
+    return (
+        button("Remind me", Press.REMIND, statement.number)
+        if statement.takes_forecasts(today)
+        else None
+    )
+
+
+def vote_buttons(statement: Statement) -> list[ui.Button[Any]]:
+    if not (statement.in_ledger and statement.state is State.LISTED):
+        return []
+    return [
+        button("Agree", Press.VOTE, statement.number, 1),
+        button("Disagree", Press.VOTE, statement.number, 0),
+    ]
+
+
+def owner_buttons(statement: Statement) -> list[ui.Button[Any]]:
+    return [
+        button("Correct", Press.CORRECT, statement.number),
+        button("Withdraw", Press.WITHDRAW, statement.number),
+    ]
+
+
 def verdict_buttons(statement: Statement) -> ui.ActionRow[Any] | None:
     if statement.verdict or statement.state is not State.LISTED:
         return None
@@ -180,7 +228,7 @@ def quote_card(
     address: str | None = None,
 ) -> Card:
     footer = lines(
-        statement.note and small(f"Note: {clip(statement.note, 300)}"),
+        statement.note and small(f"Note: {rich.line(statement.note, 300)}"),
         small(f"#{statement.number}", citation(statement, brief=True), web_link(address)),
     )
     return Card(
@@ -192,19 +240,60 @@ def quote_card(
 
 
 def prediction_card(
-    statement: Statement, today: date, forecasts: Sequence[Forecast], due_words: str | None
+    statement: Statement,
+    today: date,
+    forecasts: Sequence[Forecast],
+    due_words: str | None,
+    names: Names | None = None,
 ) -> Card:
     own = standing_odds(forecasts).get(statement.speaker_member or 0)
+    title = f"🔮 Prediction #{statement.number}"
+    if statement.verdict:
+        title, due_words = (
+            f"{verdict_words(statement.verdict)}: prediction #{statement.number}",
+            None,
+        )
     card = Card(
-        lines(
-            f"### 🔮 Prediction #{statement.number}",
-            dotted(excerpt(statement, 3000), f"{own}% sure" if own else None),
+        lines(f"### {title}", dotted(excerpt(statement, 2000), f"{own}% sure" if own else None)),
+        lines(due_words, *sides(forecasts, names), small(odds(forecasts))),
+        row(
+            odds_button(statement, today),
+            remind_button(statement, today),
+            speaker_button(statement),
+            open_button(statement),
         ),
-        lines(due_words, small(odds(forecasts))),
-        row(odds_button(statement, today), speaker_button(statement), open_button(statement)),
-        colour=parts.BLUE,
+        colour=STATUS_COLOURS.get(statement.status(today), parts.BLUE),
     )
     return card.mark(parts.PREDICTION_CARD)
+
+
+def ledger_card(
+    statement: Statement,
+    today: date,
+    forecasts: Sequence[Forecast],
+    votes: Tally,
+    heading: str,
+    address: str | None,
+) -> Card:
+    """A Ledger statement as the daily post."""
+    return Card(
+        heading,
+        lines(
+            excerpt(statement, 2000),
+            small(ratings(statement, votes)),
+            small(standing(statement, today, forecasts)),
+            small(f"#{statement.number}", citation(statement, brief=True), web_link(address)),
+        ),
+        row(
+            *vote_buttons(statement), odds_button(statement, today), remind_button(statement, today)
+        ),
+        row(speaker_button(statement), open_button(statement), picture_button(statement)),
+        colour=parts.BLUE,
+    )
+
+
+def gone_card(noun: str) -> Card:
+    return Card(f"This {noun} is no longer listed.", colour=parts.GREY)
 
 
 def checks(statement: Statement, names: Names | None = None) -> str:
@@ -236,7 +325,7 @@ def verdict_lines(statement: Statement, names: Names | None = None) -> str | Non
         moment(statement.resolved_at, "D") if statement.resolved_at else None,
     )
     return lines(
-        statement.evidence and f"**Evidence:** {with_links(' '.join(statement.evidence.split()))}",
+        statement.evidence and f"**Evidence:** {rich.line(statement.evidence, links=True)}",
         small(f"Verdict given {given}") if given else None,
     )
 
@@ -252,23 +341,28 @@ def full_card(
     lead: str | None = None,
     has_context: bool = False,
     address: str | None = None,
+    votes: Tally | None = None,
+    for_owner: bool = False,
     names: Names | None = None,
 ) -> Card:
     listed = statement.state is State.LISTED
     cited = citation(statement)
+    has_source = statement.source or statement.link or statement.source_link
     said = [
         lead,
         dotted(f"### #{statement.number}", speaker(statement)),
-        statement.headline and f"**{escape(statement.headline)}**",
-        *quoted(words(statement)),
-        statement.note and f"**Note:** {with_links(' '.join(statement.note.split()))}",
+        statement.headline and f"**{rich.line(statement.headline, in_bold=True)}**",
+        prompt(statement),
+        *rich.blocks(wording.marked_up(statement)),
+        statement.note and f"**Note:** {rich.line(statement.note, links=True)}",
     ]
     facts = [
-        ratings(statement) if statement.in_ledger else None,
+        ratings(statement, votes) if statement.in_ledger else None,
         f"**Status:** {standing(statement, today, forecasts)}" if statement.in_ledger else None,
+        *sides(forecasts, names),
         f"**Due:** {spell(statement.due)}" if statement.due and statement.verdict else None,
         verdict_lines(statement, names),
-        cited and f"**Source:** {cited}",
+        cited and f"**{'Source' if has_source else 'Said'}:** {cited}",
         checks(statement, names),
         small(wording.machine_filled(statement)),
         statement.doubt and f"{doubt(statement)}. It is before the curators.",
@@ -277,6 +371,7 @@ def full_card(
             if listed
             else f"**{statement.state.title()}:** members cannot see this",
             added(statement, names),
+            wording.provenance(statement),
             web_link(address),
         ),
     ]
@@ -288,11 +383,11 @@ def full_card(
         button(turn, Press.TURN, statement.number, following, style=ButtonStyle.primary)
         if len(pages) > 1
         else None,
-        odds_button(statement, today),
         speaker_button(statement),
         button("In context", Press.CONTEXT, statement.number) if has_context else None,
         button("History", Press.HISTORY, statement.number, 0) if has_history else None,
         picture_button(statement),
+        *owner_buttons(statement) * for_owner,
     )
     status = statement.status(today)
     colour = STATUS_COLOURS.get(status, parts.BLUE if statement.in_ledger else parts.GOLD)
@@ -300,7 +395,10 @@ def full_card(
         "\n".join(block for block in pages[page] if block in said),
         rule() if 0 < sum(block in said for block in pages[page]) < len(pages[page]) else None,
         "\n".join(block for block in pages[page] if block not in said),
+        row(
+            *vote_buttons(statement), odds_button(statement, today), remind_button(statement, today)
+        ),
         *buttons,
         verdict_buttons(statement) if for_curator and status is not Status.OPEN else None,
         colour=parts.RED if statement.doubt else colour,
-    )
+    ).mark(parts.FULL_CARD)

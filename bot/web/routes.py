@@ -15,6 +15,7 @@ from bot.actions.workers import in_worker
 from bot.checks.passages import Piece
 from bot.domain.clock import Clock
 from bot.domain.filters import Filter, Place
+from bot.domain.markup import SPOILER
 from bot.domain.sites import NAME
 from bot.domain.statements import Basis, Statement
 from bot.queries import public
@@ -84,11 +85,19 @@ async def statement(visit: Visit) -> web.Response:
     entry = await visit.entry()
     caption = await in_worker(partial(pictures.caption_of, entry.statement))
     passage = await _context(visit, entry.statement)
-    return visit.page("statement", entry=entry, has_picture=bool(caption), passage=passage)
+    return visit.page(
+        "statement",
+        entry=entry,
+        has_picture=bool(caption),
+        passage=passage,
+        spoilers="spoilers" in visit.request.query,
+    )
 
 
 async def _context(visit: Visit, one: Statement) -> list[Piece]:
     site = visit.links.site
+    if SPOILER in one.quote:  # The transcript has it in the open.
+        return []
     if one.quotation_basis is not Basis.TRANSCRIPT or not await public.has_public_source(
         visit.db, one
     ):

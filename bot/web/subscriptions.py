@@ -6,10 +6,11 @@ from typing import NamedTuple
 
 from icalendar import Calendar, Event
 
+from bot.domain.markup import plain
 from bot.domain.sites import Site
 from bot.domain.statements import Statement
 from bot.domain.text import one_line, shorten
-from bot.queries import public
+from bot.queries import public, wording
 from bot.queries.public import Entry
 from bot.store.database import Database
 from bot.web.visits import Links
@@ -49,8 +50,8 @@ def calendar(links: Links, entries: Sequence[Entry]) -> bytes:
         event.add("dtstart", one.due)
         event.add("duration", timedelta(days=1))
         event.add("transp", "TRANSPARENT")
-        event.add("summary", f"{one.speaker}: {shorten(one_line(one.headline or one.quote), 120)}")
-        event.add("description", f"“{one.quote}”\n\n{address}")
+        event.add("summary", f"{one.speaker}: {shorten(one_line(plain(wording.gist(one))), 120)}")
+        event.add("description", f"“{plain(wording.marked_up(one))}”\n\n{address}")
         whole.add_component(event)
     written: bytes = whole.to_ical()
     return written

@@ -8,13 +8,14 @@ from urllib.parse import urlsplit
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 
-from bot.domain import statements
+from bot.domain import markup, statements
 from bot.domain.dates import spell, spell_position
 from bot.domain.filters import Sort
 from bot.domain.links import at_moment, split_links
 from bot.domain.text import counted, one_line, shorten
 from bot.queries import wording
 
+_TAGS = {"**": "b", "*": "i", "__": "u", "~~": "s"}
 # XML cannot hold these, even escaped.
 _NO_CHARACTERS = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
@@ -34,9 +35,10 @@ def environment(root: str) -> Environment:
         "counted": counted,
         "day": spell,
         "host": lambda url: (urlsplit(url).hostname or "").removeprefix("www."),
-        "linked": linked,
         "moment": at_moment,
         "one_line": one_line,
+        "plain": markup.plain,
+        "rich": rich,
         "position": spell_position,
         "thousands": "{:,}".format,
     }
@@ -47,6 +49,7 @@ def environment(root: str) -> Environment:
         "Sort": Sort,
         "steps": steps,
     }
+    templates.tests["has_spoiler"] = lambda text: markup.masked(text) != text
     for name in templates.list_templates():  # Now, so that no request waits for the disk.
         templates.get_template(name)
     return templates
@@ -64,11 +67,23 @@ def brief(text: str, room: int) -> str:
     return short
 
 
-def linked(text: str) -> Markup:
-    anchor = Markup('<a href="{0}" rel="nofollow ugc">{0}</a>')
-    return Markup().join(
-        anchor.format(part) if is_link else part for part, is_link in split_links(text)
-    )
+def rich(text: str, room: int = 10**6, *, spoilers: bool = False, links: bool = False) -> Markup:
+    """Markup as HTML, cut to about so many bytes."""
+    anchor, shown = Markup('<a href="{0}" rel="nofollow ugc">{0}</a>'), Markup()
+    every = markup.spans(_NO_CHARACTERS.sub("", text))
+    for span in every if spoilers else markup.without_spoilers(every):
+        words = markup.as_words(span)
+        short = brief(words, max(room - len(shown.encode()), 8))
+        parts = split_links(short) if links else [(short, False)]
+        html = Markup().join(anchor.format(part) if is_link else part for part, is_link in parts)
+        for tag in (_TAGS[mark] for mark in span.marks if words and mark in _TAGS):
+            html = Markup(f"<{tag}>{{}}</{tag}>").format(html)
+        shown += html
+        if short != words:
+            break
+        if len(shown.encode()) > room:
+            return shown + "…"
+    return shown
 
 
 def steps(by_day: Mapping[date, float], end: date) -> str:

@@ -27,6 +27,8 @@ def commands(channel):
         (EVERYONE, "speaker", {"name": "Ana"}),
         (EVERYONE, "check", {"quote": "transcript is here"}),
         (EVERYONE, "leaderboard", {}),
+        (EVERYONE, "guess", {}),
+        (ADMINS, "setup members", {"hourly": 20}),
         (EVERYONE, "calibration", {}),
         (EVERYONE, "forecast", {"id": LISTED, "probability": 60}),
         (EVERYONE, "forecast", {"id": PENDING, "probability": 60}),
@@ -101,6 +103,7 @@ async def furnish(world):
     ).split(":")[2]
     stored = id_of(await admin.run("ledger", search="homegrown " * 10), "why").split(":")[2]
     speaker = int(id_of(await admin.run("statement", id=LISTED), "speaker").split(":")[2])
+    game = id_of(await admin.run("guess"), "guess").split(":")[2]
     question = id_of(await admin.run("source remove", source="Tal"), "confirm").split(":")[2]
     async with world.db.read() as conn:
         [talk] = await transcripts.entries(conn, await servers.find(conn, world.guild.id))
@@ -117,6 +120,13 @@ async def furnish(world):
         (OWNER, f"draft-member:{draft}", {"values": [str(admin.id)]}),
         (OWNER, f"draft-move:{draft}:later", {}),
         (OWNER, f"draft-person:{draft}", {"values": ["Ana"]}),
+        (OWNER, f"draft-prompt:{draft}", {}),
+        (OWNER, f"draft-relay:{draft}", {}),
+        (EVERYONE, f"guess:{game}:0", {}),
+        (EVERYONE, "next-guess", {}),
+        (ADMINS, "preview", {}),
+        (CURATORS, f"correct:{PENDING}", {}),
+        (CURATORS, f"withdraw:{RESOLVED}", {}),
         (OWNER, f"draft-wall:{draft}", {}),
         (OWNER, f"draft-cite:{draft}", {}),
         (OWNER, f"confirm:{question}", {}),
@@ -153,6 +163,8 @@ async def furnish(world):
             (EVERYONE, f"turn:{number}:0", {}),
             (EVERYONE, f"history:{number}:0", {}),
             (EVERYONE, "choose", {"values": [str(number)]}),
+            (EVERYONE, f"vote:{number}:1", {}),
+            (EVERYONE, f"remind:{number}", {}),
             (EVERYONE, f"odds:{number}", {}),
             (EVERYONE, f"odds-form:{number}", {"fields": {"percent": "60"}}),
         ]

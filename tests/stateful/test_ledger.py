@@ -13,7 +13,7 @@ from hypothesis.stateful import run_state_machine_as_test
 
 from bot.actions import drafting
 from bot.actions.examining import Ruling
-from bot.actions.gate import single
+from bot.actions.gate import admitting, single
 from bot.domain.revising import revised
 from bot.domain.statements import Basis, State
 from tests.stateful.machine import Ledger
@@ -74,9 +74,9 @@ def test_it_catches_a_basis_that_outlasts_a_change_of_source(bench, monkeypatch)
         matched = old.quotation_basis is Basis.TRANSCRIPT
         return needs_checking(old, replace(new, source=old.source) if matched else new)
 
-    needs_checking = single._needs_checking
+    needs_checking = admitting.needs_checking
     for module in (single, drafting):
         monkeypatch.setattr(module, "revised", keeping_basis)
-    monkeypatch.setattr(single, "_needs_checking", ignoring_source)
+    monkeypatch.setattr(admitting, "needs_checking", ignoring_source)
     with pytest.raises(AssertionError, match="stale basis"):
         search(bench, 100, seeded=1)

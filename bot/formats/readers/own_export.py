@@ -11,6 +11,7 @@ from pydantic import TypeAdapter, ValidationError
 from bot.domain.dates import YEARS
 from bot.domain.errors import Refusal
 from bot.domain.files import TooLarge
+from bot.domain.reactions import Reaction
 from bot.domain.scores import PERCENTS, Forecast
 from bot.domain.statements import (
     FIELDS,
@@ -40,6 +41,7 @@ ORDER = 10
 
 _STATEMENT = TypeAdapter(Statement)
 _HISTORY = TypeAdapter(list[Change])
+_REACTIONS = TypeAdapter(list[Reaction])
 _FORECASTS = TypeAdapter(list[Forecast])
 _BELONGINGS = TypeAdapter(Belongings)
 _LONGEST_OLD_VALUE = 2000
@@ -84,9 +86,10 @@ def _entry(row: str, record: Any) -> Entry:
     )
     history = _HISTORY.validate_python(record.get("history") or [])
     forecasts = _FORECASTS.validate_python(record.get("forecasts") or [])
-    members = [getattr(one, name) for name in MEMBER_FIELDS]
+    pressed = _REACTIONS.validate_python(record.get("reactions") or [])
+    members = [getattr(one, name) for name in MEMBER_FIELDS] + [press.member for press in pressed]
     members += [change.by for change in history] + [forecast.member for forecast in forecasts]
-    times = [getattr(one, name) for name in _TIMES]
+    times = [getattr(one, name) for name in _TIMES] + [press.at for press in pressed]
     times += [change.at for change in history] + [forecast.at for forecast in forecasts]
     _require(
         all(0 <= (getattr(one, name) or 0) <= LARGEST_KEPT_NUMBER for name in _NUMBERS), "a number"
@@ -96,6 +99,8 @@ def _entry(row: str, record: Any) -> Entry:
         all(_is_sound(moment) for moment in times if moment), "a date, or a time with no zone,"
     )
     _require(all(forecast.percent in PERCENTS for forecast in forecasts), "a forecast")
+    distinct = {(p.kind, p.member, p.round) for p in pressed if 0 <= p.round <= LARGEST_KEPT_NUMBER}
+    _require(len(distinct) == len(pressed), "a vote, reminder or guess")
     _require(all(map(_is_plain, history)), "a history line")
     _require(set((one.machine_filled or "").split()) <= set(MACHINE_FIELDS), "a machine's mark")
     _require(
@@ -104,9 +109,9 @@ def _entry(row: str, record: Any) -> Entry:
         "a state or speaker",
     )
     if "quotation_basis" in record:
-        return Entry(row, one, history, forecasts, complete=True)
+        return Entry(row, one, history, forecasts, complete=True, reactions=pressed)
     unchecked = replace(one, attribution_basis=None, override=None, doubt=None)
-    return Entry(row, unchecked, history, forecasts)
+    return Entry(row, unchecked, history, forecasts, reactions=pressed)
 
 
 def _require(holds: bool, what: str) -> None:

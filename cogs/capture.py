@@ -1,0 +1,69 @@
+"""Save quote: a message as a draft."""
+
+from contextlib import suppress
+
+import discord
+from discord import app_commands
+
+from bot.actions import drafting
+from bot.actions.drafting import Mode, Offers
+from bot.domain.errors import Refusal
+from bot.domain.statements import Basis, Statement, tidied
+from bot.domain.text import clean, is_visible
+from bot.formats import typed
+from bot.ui.drafts import draft_card
+from cogs.replies import everyone_can_read
+from cogs.router import FOR_EVERYONE
+from cogs.visit import Visit, display_name
+
+
+@app_commands.context_menu(name="Save quote", extras=FOR_EVERYONE)
+async def save_quote(interaction: discord.Interaction, message: discord.Message) -> None:
+    visit = Visit.of(interaction)
+    if not (captured := _as_statement(visit, message)):
+        what = " I can't save a picture or a file." * bool(message.attachments or message.stickers)
+        raise Refusal(
+            f"That message has no words of its author's to save.{what} Choose one with text in it."
+        )
+    answered = message.reference and message.reference.resolved
+    offers = Offers(
+        _as_statement(visit, answered) if isinstance(answered, discord.Message) else None,
+        _relayed(visit, message, captured),
+        has_picture=bool(message.attachments or message.stickers),
+    )
+    private = not everyone_can_read(interaction.channel)
+    draft = await drafting.begin(
+        visit.db, visit.actor, Mode.CAPTURE, captured, from_private_channel=private, offers=offers
+    )
+    await visit.reply(draft_card(draft))
+
+
+def _as_statement(visit: Visit, message: discord.Message) -> Statement | None:
+    # Mentions as names. discord.py slips an invisible space into @everyone, which is undone.
+    words = clean(message.clean_content.replace("@\u200b", "@"))
+    if message.is_system() or not is_visible(words):
+        return None
+    # Anyone can post under any name through a webhook, so that name proves nothing.
+    impersonable = message.webhook_id is not None
+    return Statement(
+        quote=words,
+        speaker=display_name(message.author),
+        speaker_member=None if impersonable else message.author.id,
+        link=message.jump_url,
+        said=visit.server.date_at(message.created_at),
+        on_wall=True,
+        quotation_basis=Basis.MESSAGE,
+        attribution_basis=None if impersonable else Basis.MESSAGE,
+    )
+
+
+def _relayed(visit: Visit, message: discord.Message, captured: Statement) -> Statement | None:
+    """The quote in a message such as `"I ate the receipt" - Name`."""
+    members: dict[int | str, tuple[str, int]] = {
+        one.id: (display_name(one), one.id) for one in message.mentions
+    }
+    with suppress(Refusal):
+        found = typed.parse(message.content, visit.today, members)
+        if found and found.speaker and found.claim[1:3] != captured.claim[1:3]:
+            return tidied(found)
+    return None
