@@ -1,6 +1,7 @@
 """/quote, /wall, /ledger and /predictions."""
 
 from dataclasses import replace
+from typing import Any
 
 import discord
 from discord import app_commands
@@ -26,7 +27,7 @@ _SEARCH = "Words to look for"
 _PRIVATE = "Show it only to me"
 
 
-def _texts(**given: str | None) -> dict[str, str | None]:
+def _texts(**given: str | None) -> dict[str, Any]:
     return {name: checked_text(name, text) for name, text in given.items()}
 
 

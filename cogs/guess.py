@@ -1,5 +1,7 @@
 """/guess."""
 
+from typing import Any
+
 import discord
 from discord import app_commands
 
@@ -28,4 +30,4 @@ async def take_guess(visit: Visit, round_id: int, slot: int) -> None:
     await visit.reply(answer_card(await guessing.guess(visit.db, visit.actor, round_id, slot)))
 
 
-COMMANDS = [guess]
+COMMANDS: list[app_commands.Command[Any, ..., None]] = [guess]

@@ -67,7 +67,8 @@ async def refuse_opted_out(
     opted_out = await privacy.opted_out_names(conn, actor.server)
     if statement.prompt_member in opted_out.keys() - {actor.member, author}:
         raise Refusal(
-            f"{statement.prompt_by} has asked not to be quoted here. Drop the message that this answers."
+            f"{statement.prompt_by} has asked not to be quoted here. Drop the message that "
+            "this answers."
         )
     objectors = Wishes(opted_out).objectors(statement)
     if objectors - {actor.member, author}:

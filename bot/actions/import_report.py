@@ -50,4 +50,5 @@ def details(report: Report) -> Iterator[str]:
 
 
 def sample(statement: Statement) -> str:
-    return f"“{shorten(one_line(markup.masked(statement.quote)), 100)}” — {statement.speaker or 'unattributed'}"
+    words = shorten(one_line(markup.masked(statement.quote)), 100)
+    return f"“{words}” — {statement.speaker or 'unattributed'}"

@@ -12,7 +12,7 @@ from bot.store.database import Database
 
 @dataclass(frozen=True, slots=True)
 class Progress:
-    # What has yet to be the daily post in this round, all that can be, and posts waiting to be sent.
+    # What is left for the daily post in this round, all that it draws on, and posts yet to go.
     remaining: int
     wall: int
     owed: int

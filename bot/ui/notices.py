@@ -196,7 +196,7 @@ def due_line(statement: Statement, settings: Feeds) -> str | None:
 
 
 def approval_card(statement: Statement, server_name: str) -> Card:
-    words = f"A curator of **{clip(server_name, 200)}** approved #{statement.number}, which you submitted."
+    words = f"A curator of **{clip(server_name, 200)}** approved your #{statement.number}."
     return Card(lines(words, excerpt(statement, 600)), colour=parts.GREEN)
 
 

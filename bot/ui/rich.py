@@ -37,7 +37,8 @@ def _joined(every: Iterable[Span], spoilers_only: bool = False) -> Iterator[Span
     if spoilers_only:
         every = (span._replace(marks=(SPOILER,) * (SPOILER in span.marks)) for span in every)
     for (marks, is_tag), run in groupby((one for one in every if one.text), lambda one: one[1:]):
-        yield from run if is_tag else [Span("".join(span.text for span in run), marks)]
+        texts = [span.text for span in run]
+        yield from (Span(text, marks, is_tag) for text in (texts if is_tag else ["".join(texts)]))
 
 
 def _rows(every: Iterable[Span]) -> Iterator[list[Span]]:

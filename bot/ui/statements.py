@@ -119,7 +119,8 @@ def prompt(statement: Statement) -> str | None:
     if not statement.prompt:
         return None
     return small(
-        f"Answering {clip(statement.prompt_by or 'someone', 60)}: {rich.line(statement.prompt, 330)}"
+        f"Answering {clip(statement.prompt_by or 'someone', 60)}: "
+        f"{rich.line(statement.prompt, 330)}"
     )
 
 
