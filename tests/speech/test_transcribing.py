@@ -86,7 +86,7 @@ async def test_one_runs_at_a_time_and_cancelling_kills_it(tmp_path):
         speech.transcribe(audio, str(stuck), progress=lambda _: started.set())
     )
     waiting = asyncio.create_task(speech.transcribe(audio, str(tmp_path), progress=after_the_first))
-    await started.wait()
+    await asyncio.wait_for(started.wait(), 60)
     first |= facts(stuck)
     assert not (tmp_path / "child.json").exists()
     hung.cancel()

@@ -31,7 +31,7 @@ def _packet(loudness, seconds):
     return Thing(decode=decode)
 
 
-def open(file, **_):
+def open(file, mode, **_):
     try:
         seconds, runs = json.load(file)
     except ValueError:
