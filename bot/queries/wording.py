@@ -110,7 +110,8 @@ def machine_filled(statement: Statement) -> str | None:
     if not (filled := (statement.machine_filled or "").split()):
         return None
     titles = ", ".join((FIELDS[name].about.title or name).lower() for name in filled)
-    return f"{'Model-labelled' if statement.model_labelled else 'Machine-filled'}: {titles}"
+    by_a_model = statement.model_labelled and filled != ["due"]
+    return f"Machine-filled: {titles}" + " (model-labelled)" * by_a_model
 
 
 def reasons_unresolved(statuses: Counter[Status], kindless: int) -> list[tuple[int, str]]:

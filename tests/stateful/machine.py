@@ -5,11 +5,12 @@ from copy import deepcopy
 from bot.actions import curate, gate, sourcing
 from bot.domain.statements import Kind, State
 from tests.stateful import vocabulary as v
+from tests.stateful.member_rules import MemberRules
 from tests.stateful.server_rules import ServerRules
 from tests.stateful.statement_rules import StatementRules, typed_in
 
 
-class Ledger(StatementRules, ServerRules):
+class Ledger(StatementRules, ServerRules, MemberRules):
     def __init__(self, bench):
         super().__init__(bench)
         bench.run(self._furnish())

@@ -55,6 +55,7 @@ async def test_only_a_member_publishes_their_words(world, visitor):
     await save(curator, 55, note="A private note")
     await curator.run("forecast", id=55, probability=30)
     await mia.run("privacy publish")
+    assert "0 statements" in await visitor.read("ledger?search=private+note")
     assert "crowd" not in await visitor.read("statements/55")
     await world.admin.run("forecast", id=55, probability=40)
     assert "40%" in await visitor.read("statements/55")
@@ -67,12 +68,11 @@ async def test_only_a_member_publishes_their_words(world, visitor):
         curator.id,
         world.channel.id,
         "private note",
-        "Cas<",
         "Ada<",
         "discord.com",
     ):
         assert str(private) not in pages
-    assert "Said in the channel" in pages and "I will beat @member" in pages
+    assert "Said in the channel" in pages and "I will beat @Cas" in pages
 
     # Its link and its checks go, but it still came from a message.
     await save(curator, 54, quote="Said in a channel", speaker="Somebody")
