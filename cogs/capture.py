@@ -25,10 +25,12 @@ async def save_quote(interaction: discord.Interaction, message: discord.Message)
         raise Refusal(
             f"That message has no words of its author's to save.{what} Choose one with text in it."
         )
-    answered = message.reference and message.reference.resolved
+    is_reply = message.type is discord.MessageType.reply
+    prompt = await _answered(visit, message.reference) if is_reply and message.reference else None
     offers = Offers(
-        _as_statement(visit, answered) if isinstance(answered, discord.Message) else None,
+        prompt,
         _relayed(visit, message, captured),
+        prompt_is_hidden=is_reply and not (prompt or interaction.client.intents.message_content),
         has_picture=bool(message.attachments or message.stickers),
     )
     private = not everyone_can_read(interaction.channel)
@@ -36,6 +38,13 @@ async def save_quote(interaction: discord.Interaction, message: discord.Message)
         visit.db, visit.actor, Mode.CAPTURE, captured, from_private_channel=private, offers=offers
     )
     await visit.reply(draft_card(draft))
+
+
+async def _answered(visit: Visit, reference: discord.MessageReference) -> Statement | None:
+    """Without the Message Content intent, Discord shows only a message that a menu is used on."""
+    found = reference.resolved
+    shown = _as_statement(visit, found) if isinstance(found, discord.Message) else None
+    return shown or await drafting.captured_lately(visit.db, visit.actor, reference.jump_url)
 
 
 def _as_statement(visit: Visit, message: discord.Message) -> Statement | None:

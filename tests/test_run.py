@@ -11,7 +11,7 @@ import pytest
 from sqlalchemy import make_url
 
 from bot.client import PERMISSIONS
-from tests.loopback import payloads
+from tests.loopback import payloads, processes
 from tests.loopback.rig import eventually
 from tests.support import databases
 
@@ -32,6 +32,7 @@ def free_port():
     ],
 )
 async def test_a_failed_start_is_one_plain_sentence(rig, settings, cause):
+    rig.start_process = processes.warm
     bot = await rig.launch(**settings)
     assert await bot.process.wait() not in (0, 99)
     [sentence] = bot.log.splitlines()
@@ -66,6 +67,7 @@ async def test_start_serve_and_stop(rig):
 
 
 async def test_sigterm_finishes_the_send_and_a_restart_registers_nothing(rig):
+    rig.start_process = processes.warm
     guild = await rig.server()
     rig.discord.faults[guild.channel].append("stored-slow")
     rig.clock.advance(hours=1)
@@ -81,6 +83,7 @@ async def test_sigterm_finishes_the_send_and_a_restart_registers_nothing(rig):
 
 @databases.postgres_only
 async def test_a_database_restart_costs_no_post(rig):
+    rig.start_process = processes.warm
     guild, port, name = await rig.server(), free_port(), make_url(rig.database_url).database
     rig.discord.faults[guild.channel].append("stored-slow")
     await rig.start(HEALTH_PORT=str(port))

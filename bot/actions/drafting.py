@@ -61,6 +61,8 @@ class Offers:
     prompt: Statement | None = None
     relayed: Statement | None = None
     has_picture: bool = False
+    # Discord withheld the words of the message that it answers.
+    prompt_is_hidden: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -136,6 +138,16 @@ async def load(db: Database, actor: Actor, token: str) -> Draft:
     if draft.mode not in (Mode.CAPTURE, Mode.CORRECT) and not actor.is_curator:
         raise Refusal("Only a curator can finish this card. Ask an admin for the curator role.")
     return draft
+
+
+async def captured_lately(db: Database, actor: Actor, link: str) -> Statement | None:
+    """A message that this member has just opened with Save quote."""
+    async with db.read() as conn:
+        opened = map(_DRAFT.validate_json, await drafts.latest(conn, actor, _PURPOSE, 5))
+    return next(
+        (one.original for one in opened if one.mode is Mode.CAPTURE and one.original.link == link),
+        None,
+    )
 
 
 async def keep(db: Database, actor: Actor, draft: Draft) -> Draft:

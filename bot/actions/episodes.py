@@ -68,13 +68,15 @@ async def pass_over(db: Database, actor: Actor, episode: Episode) -> None:
         await _tell_curators(conn, actor, episode.podcast_id)
 
 
-async def fail(db: Database, actor: Actor, episode: Episode, problem: str) -> None:
+async def fail(
+    db: Database, actor: Actor, episode: Episode, problem: str, *, for_good: bool = False
+) -> None:
     retry_at = actor.now + retry_after(episode.tries, _FIRST_RETRY)
     async with db.write(actor.server) as conn:
         await podcasts.change_episode(
             conn,
             episode,
-            attempt_at=retry_at if episode.tries < MOST_TRIES else None,
+            attempt_at=retry_at if episode.tries < MOST_TRIES and not for_good else None,
             problem=problem,
         )
         await _tell_curators(conn, actor, episode.podcast_id)

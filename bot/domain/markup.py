@@ -14,16 +14,18 @@ from bot.domain.dates import spell
 SPOILER = "||"
 HIDDEN = "[spoiler]"
 _INSIDE = r"(?:\\.|[^\\])+?"
+# Emphasis takes in a spoiler whole or not at all, so that it can never break one open.
+_WHOLE = rf"\\.|(?>\|\|{_INSIDE}\|\|)|(?!\|\|)"
 _TOKEN = re.compile(
     r"\\(?P<escaped>[^\w\s]|_)"
-    r"|(?P<literal>(?P<ticks>`{1,3})[^`]+(?P=ticks)|https?://[^\s|*]+)"
+    r"|(?P<literal>(?P<ticks>`{1,3})[^`]+(?P=ticks)|https?://[^\s|*\\]+)"
     r"|(?P<tag><a?:\w{2,32}:\d{1,20}>|<t:-?\d{1,11}(?::[tTdDfFsSR])?>|<(?:@[!&]?|\#)\d{1,20}>)"
     rf"|\|\|(?P<spoiler>{_INSIDE})\|\|"
-    rf"|\*\*(?P<bold>{_INSIDE})\*\*(?!\*)"
-    rf"|__(?P<underline>{_INSIDE})__(?!_)"
-    rf"|~~(?P<strike>{_INSIDE})~~"
-    r"|\*(?=\S)(?P<starred>(?:\\.|[^*\\])+?)(?<=\S)\*(?!\*)"
-    r"|\b_(?P<slanted>(?:\\.|[^_\\])+?)_\b",
+    rf"|\*\*(?P<bold>(?:{_WHOLE}[^\\])+?)\*\*(?!\*)"
+    rf"|__(?P<underline>(?:{_WHOLE}[^\\])+?)__(?!_)"
+    rf"|~~(?P<strike>(?:{_WHOLE}[^\\])+?)~~"
+    rf"|\*(?=\S)(?P<starred>(?:{_WHOLE}[^*\\])+?)(?<=\S)\*(?!\*)"
+    rf"|\b_(?P<slanted>(?:{_WHOLE}[^_\\])+?)_\b",
     re.DOTALL,
 )
 _MARKS = {

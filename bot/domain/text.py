@@ -3,6 +3,7 @@
 import hashlib
 import re
 import unicodedata
+from functools import lru_cache
 
 import regex
 from Stemmer import Stemmer
@@ -17,10 +18,9 @@ _WORD = regex.compile(
     rf"[{UNSPACED}]|\p{{So}}|[[\p{{L}}\p{{M}}\p{{N}}']--[{UNSPACED}]]+{_JOINED}", regex.V1
 )
 _ASCII_WORD = re.compile(rf"[a-z0-9']+{_JOINED}")
-# SQLite's index would split a word at these, but not at their stand-ins.
-_JOINERS = str.maketrans(".+#", "·₊‡")
 ONLY_IN_NOTE = "¬"
-_STEMMER = Stemmer("english")
+_POSSESSIVE = re.compile(r"(?<!\S)(\S+)'s(?!\S)")
+_stem = lru_cache(maxsize=20_000)(Stemmer("english", 0).stemWord)
 _VISIBLE = regex.compile(r"[^\s\p{Default_Ignorable_Code_Point}\u2800]")
 _DECIMAL_POINT = re.compile(r"\.(?<=\d\.)(?=\d)")
 _NOT_WORDS = regex.compile(r"[\p{P}\p{Z}\p{C}]+")
@@ -55,19 +55,25 @@ def name_key(name: str) -> str:
 
 def search_terms(query: str) -> list[str]:
     """The index's entries that a statement must have, to be found by this query."""
-    return list(dict.fromkeys(_STEMMER.stemWords(typed_words(query))))
+    return list(dict.fromkeys(map(_stem, typed_words(query))))
 
 
 def typed_words(text: str) -> list[str]:
     """Whole words, with `C++` and `5.4` as one each."""
-    words = (word.replace("'", "") for word in _words(text))
-    return list(filter(None, words))
+    return _split(_words(text))
 
 
-def _words(text: str) -> list[str]:
+def _words(text: str) -> str:
     folded = fold(text)
-    found = (_ASCII_WORD if folded.isascii() else _WORD).findall(folded)
-    return [word[:_LONGEST_WORD] for word in " ".join(found).translate(_JOINERS).split()]
+    words = " ".join((_ASCII_WORD if folded.isascii() else _WORD).findall(folded))
+    # SQLite's index would split a word at these, but not at their stand-ins.
+    return words.replace(".", "·").replace("+", "₊").replace("#", "‡")
+
+
+def _split(words: str) -> list[str]:
+    found = words.replace("'", "").split()
+    too_long = max(map(len, found), default=0) > _LONGEST_WORD
+    return [word[:_LONGEST_WORD] for word in found] if too_long else found
 
 
 def indexed_words(text: str, note: str | None = None) -> str:
@@ -75,10 +81,10 @@ def indexed_words(text: str, note: str | None = None) -> str:
 
     What only the note has is also entered after `ONLY_IN_NOTE`, for searches that must not see it.
     """
-    words = typed_words(text)
-    if "'" in text or "’" in text:  # `Claude's` is found by `claudes` and by `claude`.
-        words += [word[:-2].replace("'", "") for word in _words(text) if word.endswith("'s")]
-    entries = dict.fromkeys([*words, *_STEMMER.stemWords(words)])
+    joined = _words(text)
+    # `Claude's` is found by `claudes` and by `claude`.
+    words = _split(" ".join([joined, *_POSSESSIVE.findall(joined)]) if "'s" in joined else joined)
+    entries = dict.fromkeys([*words, *map(_stem, words)])
     noted = [word for word in indexed_words(note).split() if word not in entries] if note else []
     return " ".join([*entries, *noted, *(ONLY_IN_NOTE + word for word in noted)])
 

@@ -54,7 +54,13 @@ class Work:
                 await episodes.hold(self.db, self.actor(), claim.episode, timedelta(0))
             raise
         except Refusal as refusal:
-            await episodes.fail(self.db, self.actor(), claim.episode, str(refusal))
+            await episodes.fail(
+                self.db,
+                self.actor(),
+                claim.episode,
+                str(refusal),
+                for_good=isinstance(refusal, speech.BadAudio),
+            )
         except Exception as error:
             if is_outage(error):
                 raise

@@ -56,6 +56,14 @@ async def load(conn: Connection, actor: Actor, purpose: str, token: str) -> byte
     return body
 
 
+async def latest(conn: Connection, actor: Actor, purpose: str, limit: int) -> list[bytes]:
+    c = drafts.c
+    theirs = (c.server_id == actor.server.id, c.member_id == actor.member, c.purpose == purpose)
+    return list(
+        await conn.scalars(select(c.body).where(*theirs).order_by(c.created_at.desc()).limit(limit))
+    )
+
+
 async def save(conn: Connection, token: str, body: bytes) -> None:
     await conn.execute(update(drafts).where(drafts.c.token == token).values(body=body))
 

@@ -125,6 +125,8 @@ def _warnings(draft: Draft) -> Iterator[str]:
         yield f"✂️ A quote holds {LIMITS['quote']:,} characters. Trim it with **Edit words**."
     if draft.offers.has_picture:
         yield "-# Its picture or file is left out: only the words are saved."
+    if draft.offers.prompt_is_hidden:
+        yield "-# To keep the message it answers, open **Save quote** on that, then on this again."
     if draft.is_relayed:
         yield "-# The message shows only who passed this on, so it rests on a curator's word."
     # A transcript's objection is shown in full below.

@@ -1,10 +1,7 @@
 """Choosing a file's columns, in Discord and on the command line."""
 
-import os
-import subprocess
-import sys
-
 from tests.formats.test_records import INPUTS
+from tests.loopback import processes
 from tests.support.cards import text
 
 SAYINGS = "Nr;Zitat;Wer;Wann;Tag\n1;Tee schlägt Kaffee;Bo Lind;2020-03-25;03/04/2020\n"
@@ -39,20 +36,18 @@ async def test_a_wide_file_offers_the_columns_with_words(world):
     assert "> Tea wins" in text(await world.admin.pick(card, "quote", "23"))
 
 
-def test_on_the_command_line(tmp_path):
+async def test_on_the_command_line(tmp_path):
     def run(*options):
         command = ["import", INPUTS / "unnamed-fields.json", "--server", "1", "--dry-run"]
-        return subprocess.run(
-            [sys.executable, "-m", "bot", *command, *options],
-            env=os.environ | {"DATABASE_URL": f"sqlite:///{tmp_path}/ledger.db"},
-            capture_output=True,
-            text=True,
+        return processes.command(
+            [*command, *options], {"DATABASE_URL": "sqlite:///ledger.db"}, tmp_path
         )
 
-    refused = run()
-    assert refused.returncode == 2
-    assert "en: Tea beats coffee." in refused.stderr
-    assert "--column quote=NAME" in refused.stderr
+    code, _, errors = await run()
+    assert code == 2
+    assert "en: Tea beats coffee." in errors
+    assert "--column quote=NAME" in errors
     assert (
-        "“Tea beats coffee.” — Bo Lind" in run("--column", "quote=en", "--column", "note=sr").stdout
+        "“Tea beats coffee.” — Bo Lind"
+        in (await run("--column", "quote=en", "--column", "note=sr"))[1]
     )

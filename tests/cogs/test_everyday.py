@@ -45,6 +45,8 @@ async def test_save_quote_keeps_a_question_and_credits_a_relayed_quote(bare):
     answer = await mia.actor.send(
         bare.channel, '"I ate it" - Dee Fox', reply_to=asked, attachments=[("a.png", b"1")]
     )
+    assert "on this again" in text(await curator.save_quote(answer))
+    await curator.save_quote(asked)
     card = await curator.save_quote(answer)
     assert "left out" in text(card)
     card = await curator.press(

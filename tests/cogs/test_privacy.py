@@ -7,8 +7,6 @@ from tests.support.cards import numbers, text
 from tests.support.curating import bring, edit, save
 from tests.support.databases import dump
 
-pytestmark = pytest.mark.sql
-
 
 async def test_export_then_forget_leaves_no_trace(world):
     zelda, curator = world.join("Zeldaqx", manage_messages=True), world.curator
@@ -119,6 +117,7 @@ async def test_an_optout_holds_on_every_path_and_after_forget(world):
     assert "Approved" in await curator.says("curate approve", id=56)
 
 
+@pytest.mark.sql
 async def test_forget_reaches_drafts_and_keeps_the_limit(world):
     member, cut = world.member, "A long quote that breaks off " * 8 + "so…"
     await member.run("add", quote=cut, speaker="Ana")

@@ -1,8 +1,4 @@
-import pytest
-
 from tests.benchmarks.soak import soak
-
-pytestmark = pytest.mark.sql
 
 
 async def test_a_short_soak(database_url, monkeypatch):

@@ -52,6 +52,11 @@ async def released(backend, tmp_path):
         yield url
 
 
+def stored(table):
+    """The search index is made afresh from these."""
+    return [column for column in table.c if column.name != "words"]
+
+
 async def rows_of(url, schema):
     """An empty schema is filled with the database's own, to read the same columns again later."""
     db = Database(url)
@@ -60,7 +65,7 @@ async def rows_of(url, schema):
             ours = {"only": lambda name, _: not name.startswith(("statement_words", "alembic"))}
             await conn.run_sync(schema.reflect, **ours)
         rows = {
-            name: (await conn.execute(select(table).order_by(*table.primary_key))).all()
+            name: (await conn.execute(select(*stored(table)).order_by(*table.primary_key))).all()
             for name, table in schema.tables.items()
         }
     await db.close()

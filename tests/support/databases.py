@@ -3,7 +3,8 @@
 import os
 import secrets
 import shutil
-from contextlib import AsyncExitStack, asynccontextmanager, contextmanager
+import sqlite3
+from contextlib import AsyncExitStack, asynccontextmanager, closing, contextmanager
 
 import pytest
 from sqlalchemy import Engine, event, make_url, select
@@ -74,6 +75,11 @@ async def copy_of(original, backend, folder):
 
 
 async def dump(db):
+    if db.file:  # The same, many times faster.
+        with closing(sqlite3.connect(db.file)) as raw:
+            return repr(
+                [raw.execute(f"SELECT * FROM {name}").fetchall() for name in metadata.tables]
+            )
     async with db.read() as conn:
         rows = [(await conn.execute(select(table))).all() for table in metadata.sorted_tables]
     return repr([[tuple(row) for row in table] for table in rows])

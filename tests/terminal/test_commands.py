@@ -1,13 +1,10 @@
-import asyncio
 import json
-import os
-import sys
-from pathlib import Path
 
 import pytest
 
 from bot.settings import BadSetting, Settings
 from bot.store.migrate import open_database
+from tests.loopback import processes
 from tests.support.databases import dump, postgres_only, sqlite_only
 from tests.support.world import open_world
 
@@ -17,17 +14,11 @@ TALK = "Ana 0:05\nWe saw that 80 runs failed on the first day.\n\nBo 1:00\nThat 
 @pytest.fixture
 def program(tmp_path):
     async def run(*arguments, database="sqlite:///cli.db"):
-        environment = os.environ | {
-            "DATABASE_URL": database,
-            "PYTHONPATH": str(Path(__file__).parents[2]),
-        }
-        pipes = {"stdout": asyncio.subprocess.PIPE, "stderr": asyncio.subprocess.PIPE}
-        process = await asyncio.create_subprocess_exec(
-            sys.executable, "-m", "bot", *arguments, cwd=tmp_path, env=environment, **pipes
+        code, output, errors = await processes.command(
+            arguments, {"DATABASE_URL": database}, tmp_path
         )
-        output, errors = await process.communicate()
-        assert b"Traceback" not in errors
-        return process.returncode, output.decode() or errors.decode()
+        assert "Traceback" not in errors
+        return code, output or errors
 
     return run
 
