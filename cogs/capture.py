@@ -44,7 +44,7 @@ async def _answered(visit: Visit, reference: discord.MessageReference) -> Statem
     """Without the Message Content intent, Discord shows only a message that a menu is used on."""
     found = reference.resolved
     shown = _as_statement(visit, found) if isinstance(found, discord.Message) else None
-    return shown or await drafting.captured_lately(visit.db, visit.actor, reference.jump_url)
+    return shown or await drafting.captured_lately(visit.db, visit.actor, reference.message_id)
 
 
 def _as_statement(visit: Visit, message: discord.Message) -> Statement | None:

@@ -24,16 +24,17 @@ settings.load_profile("seeded")
 
 
 def pytest_addoption(parser):
-    parser.addoption("--all-on-postgres", action="store_true", help="not only the tests marked sql")
+    parser.addoption("--thorough", action="store_true", help="every test, on both databases")
 
 
 def pytest_collection_modifyitems(config, items):
     def is_wanted(item):
         backend = getattr(item, "callspec", None) and item.callspec.params.get("backend")
         asks = any(mark.args[0] == "backend" for mark in item.iter_markers("parametrize"))
-        return backend != "postgres" or asks or item.get_closest_marker("sql")
+        fits = backend != "postgres" or asks or item.get_closest_marker("sql")
+        return fits and not item.get_closest_marker("thorough")
 
-    if not config.getoption("--all-on-postgres"):
+    if not config.getoption("--thorough"):
         items[:] = filter(is_wanted, items)
     # Looking through the libraries' objects for garbage took a tenth of the run.
     gc.freeze()

@@ -140,12 +140,16 @@ async def load(db: Database, actor: Actor, token: str) -> Draft:
     return draft
 
 
-async def captured_lately(db: Database, actor: Actor, link: str) -> Statement | None:
+async def captured_lately(db: Database, actor: Actor, message_id: int | None) -> Statement | None:
     """A message that this member has just opened with Save quote."""
     async with db.read() as conn:
         opened = map(_DRAFT.validate_json, await drafts.latest(conn, actor, _PURPOSE, 5))
     return next(
-        (one.original for one in opened if one.mode is Mode.CAPTURE and one.original.link == link),
+        (
+            one.original
+            for one in opened
+            if one.mode is Mode.CAPTURE and (one.original.link or "").endswith(f"/{message_id}")
+        ),
         None,
     )
 

@@ -1,9 +1,8 @@
-"""Single statements. Members get only what is listed, and their own submissions."""
+"""Single statements. Members get only what is listed."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from bot.domain.errors import NoSuchStatement
 from bot.domain.reactions import Tally
 from bot.domain.scores import Forecast
 from bot.domain.servers import Actor
@@ -51,11 +50,7 @@ def for_members(history: Sequence[Change]) -> list[Change]:
 
 async def get(db: Database, viewer: Actor, number: int) -> Statement:
     async with db.read() as conn:
-        found = await statements.get(conn, viewer.server, number, hidden_too=True)
-    own = found.state is State.PENDING and found.submitted_by == viewer.member
-    if not (found.state is State.LISTED or viewer.is_curator or own):
-        raise NoSuchStatement(number)
-    return found
+        return await statements.get(conn, viewer.server, number, hidden_too=viewer.is_curator)
 
 
 async def listed(db: Database, viewer: Actor, number: int) -> Statement:

@@ -109,9 +109,17 @@ def machine_filled(statement: Statement) -> str | None:
     """Which fields a machine filled in, and no curator has changed."""
     if not (filled := (statement.machine_filled or "").split()):
         return None
-    titles = ", ".join((FIELDS[name].about.title or name).lower() for name in filled)
-    by_a_model = statement.model_labelled and filled != ["due"]
-    return f"Machine-filled: {titles}" + " (model-labelled)" * by_a_model
+    # A date comes from the rules, even when a model gave the rest.
+    labelled = [name for name in filled if statement.model_labelled and name != "due"]
+    groups = {
+        "Model-labelled": labelled,
+        "Machine-filled": [name for name in filled if name not in labelled],
+    }
+    return " · ".join(
+        f"{maker}: {', '.join((FIELDS[name].about.title or name).lower() for name in names)}"
+        for maker, names in groups.items()
+        if names
+    )
 
 
 def reasons_unresolved(statuses: Counter[Status], kindless: int) -> list[tuple[int, str]]:

@@ -28,9 +28,8 @@ async def least_asked(conn: Connection, speaker_id: int, limit: int) -> list[tup
     """Each with how many rounds it has been in."""
     asked = select(func.count()).where(rounds.c.statement_key == _c.key).scalar_subquery()
     query = select(_c.key, asked).where(_c.speaker_id == speaker_id, *_ASKABLE)
-    counts = dict(
-        (await conn.execute(query.order_by(asked, func.random()).limit(limit))).tuples().all()
-    )
+    rows = await conn.execute(query.order_by(asked, func.random()).limit(limit))
+    counts = {row[0]: row[1] for row in rows}
     return list(
         zip(counts.values(), await statement_store.by_keys(conn, list(counts)), strict=False)
     )

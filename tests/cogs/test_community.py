@@ -49,9 +49,9 @@ async def test_the_whole_loop(world):
         "It opened on Tuesday",
         "held up 1 of 1",
         f"1. {member.shown} said 60% · +36.0",
-        "said 1% · −2.9",
     ):
         assert expected in text(verdict)
+    assert "−2.9" not in text(verdict) and "−2.9" in await member.says("leaderboard")
     assert "Held up: prediction #54" in text(world.posts()[-1])
     assert "Held up" not in labels(world.posts()[-1])
     record = await member.says("speaker", name=bo.mention)

@@ -88,7 +88,7 @@ async def test_with_review_off_members_look_after_their_own(bare):
 @pytest.mark.sql
 async def test_with_review_on_a_correction_waits_and_an_approval_is_told(bare):
     mia = bare.member
-    await mia.run("add", quote="Mesure twice", speaker="Dee")
+    receipt = await mia.run("add", quote="Mesure twice", speaker="Dee")
     await bare.curator.run("curate approve", id=54)
     await bare.sweep()
     assert "have been through" in text(bare.posts()[0])
@@ -97,7 +97,7 @@ async def test_with_review_on_a_correction_waits_and_an_approval_is_told(bare):
     form = await mia.press(await mia.run("curate edit", id=54), "Edit words")
     await mia.press(await mia.fill(form, quote="Measure twice"), "Save changes")
     assert "empty" in await bare.curator.says("wall")
-    assert "Withdrew #54" in text(await mia.press(await mia.run("statement", id=54), "Withdraw"))
+    assert "Withdrew #54" in text(await mia.press(receipt, "Withdraw"))
 
 
 @pytest.mark.sql

@@ -30,7 +30,13 @@ def assert_inert(message):
 @pytest.mark.parametrize(
     ("backend", "pattern"),
     # Only the first two are of any difficulty to a database.
-    [*product(BACKENDS, [MARKUP, "😀"]), *product(["sqlite"], ["_\n", "語"])],
+    [
+        *product(BACKENDS, [MARKUP, "😀"]),
+        *(
+            pytest.param("sqlite", one, marks=pytest.mark.thorough)
+            for one in ("*", "_\n", "W", "語")
+        ),
+    ],
 )
 async def test_every_card_holds_the_longest_text_as_text(world, pattern):
     curator, shown = world.curator, []

@@ -230,8 +230,8 @@ async def test_a_second_cause_gets_its_own_alert(world):
     await world.admin.run("setup starter", enabled=False)
     await world.admin.run("setup daily", channel=world.channel)
     await world.sweep(hours=1)
-    await world.curator.run("add", quote="At last")
     await world.restrict_bot(world.channel, send_messages=True)
+    await world.curator.run("add", quote="At last")
     await world.sweep(hours=1)
     await world.sweep(hours=1)
     assert len(world.guild.owner.dm_channel.history()) == 2

@@ -48,6 +48,7 @@ def test_the_promises_hold_after_every_step(bench):
 
 
 # These two stop at the first failure. Their seeds reach it early; others take longer.
+@pytest.mark.thorough
 def test_it_catches_a_restore_that_skips_the_transcript(bench, monkeypatch):
     rule = single.rule_on_change
 
@@ -61,6 +62,7 @@ def test_it_catches_a_restore_that_skips_the_transcript(bench, monkeypatch):
         search(bench, 100, seeded=2)
 
 
+@pytest.mark.thorough
 def test_it_catches_a_basis_that_outlasts_a_change_of_source(bench, monkeypatch):
     def keeping_basis(old, **edits):
         new = revised(old, **edits)
