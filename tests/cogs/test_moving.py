@@ -39,7 +39,7 @@ async def erase(world):
     await world.admin.press(await world.admin.run("data erase"), "Erase everything")
 
 
-@pytest.mark.parametrize("starter", [True, False])
+@pytest.mark.parametrize("starter", [True, pytest.param(False, marks=pytest.mark.thorough)])
 async def test_export_erase_import(world, starter):
     await work_on_everything(world)
     await world.admin.run("setup starter", enabled=starter)

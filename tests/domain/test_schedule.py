@@ -30,6 +30,7 @@ def change_days(zone):
     ]
 
 
+@pytest.mark.thorough
 def test_one_slot_a_day_in_every_zone_around_every_clock_change():
     rng = random.Random(1)
     assert len(zone_names()) > 400

@@ -88,6 +88,7 @@ async def test_a_migration_backs_up_first_and_a_failed_one_changes_nothing(
             assert backup.execute("SELECT guild_id FROM servers").fetchall() == [(1,)]
 
 
+@pytest.mark.thorough
 async def test_processes_migrate_together(tmp_path, backend):
     async def start_together(url):
         code = (
