@@ -158,13 +158,17 @@ def _origin(statement: Statement) -> str | None:
 
 def draft_card(draft: Draft, *, lead: str | None = None, waiting: int | None = None) -> Card:
     statement, token = draft.statement, draft.token
+    before, after = excerpts.around(draft.finding)
     top = lines(
         lead,
         f"### {_title(draft, waiting)}",
         statement.headline and f"**{rich.line(statement.headline, 250, in_bold=True)}**",
+        before,
+        prompt(statement),
     )
     details = lines(
         dotted(f"— {speaker(statement, 100)}", excerpts.listening(draft)),
+        after,
         statement.note and small(f"Note: {rich.line(statement.note, 520)}"),
         _origin(statement),
         small(
@@ -175,8 +179,6 @@ def draft_card(draft: Draft, *, lead: str | None = None, waiting: int | None = N
         small(wording.machine_filled(statement)),
         *_warnings(draft),
     )
-    before, after = excerpts.around(draft.finding)
-    top, details = lines(top, before, prompt(statement)), lines(after, details)
     finding = finding_lines(draft.finding, 500, beside_quote=True) if draft.finding else ""
     finding = lead_lines(draft.lead, 500) if draft.lead else finding
     room = max(MESSAGE_LIMIT - room_for(top + details + finding) - 100, 50)

@@ -1,5 +1,6 @@
 """A transcript by the page, and what it adds to a draft card."""
 
+from collections.abc import Callable, Iterable
 from itertools import groupby, takewhile
 from typing import Any
 
@@ -11,7 +12,7 @@ from bot.actions.excerpting import PAGE_SIZE, Reading
 from bot.checks.finding import Finding
 from bot.checks.passages import Piece, Role
 from bot.domain.dates import spell_position
-from bot.domain.text import counted
+from bot.domain.text import counted, shorten
 from bot.proposing.reshaping import Move
 from bot.ui import parts
 from bot.ui.parts import Card, Press, button, custom_id, row
@@ -20,7 +21,7 @@ from bot.ui.text import clip, dotted, label, lines, link
 # What is left of a button's id.
 LONGEST_SEARCH = 30
 _DIGEST_LENGTH = 8
-_AROUND = 220
+_AROUND = 140
 _MOVES = {
     Move.EARLIER: "＋ Sentence before",
     Move.DROP_FIRST: "− First",
@@ -91,18 +92,24 @@ def around(finding: Finding | None) -> tuple[str | None, str | None]:
     pieces = finding.surroundings if finding else ()
     own = next((one.speaker for one in pieces if one.role is Role.QUOTED), None)
 
-    def outer(some: tuple[Piece, ...]) -> list[str]:
-        return [
-            f"{one.speaker}: {one.text}" if one.speaker and one.speaker != own else one.text
-            for one in takewhile(lambda one: one.role is Role.AROUND, some)
-        ]
+    def outer(some: Iterable[Piece]) -> list[Piece]:
+        return list(takewhile(lambda one: one.role is Role.AROUND, some))
 
-    before, after = "".join(outer(pieces)), "".join(outer(pieces[::-1])[::-1])
-    if len(before) > _AROUND:
-        before = "… " + before[-_AROUND:].partition(" ")[2]
+    def told(some: list[Piece], cut: Callable[[str], str]) -> str:
+        has_others = any(one.speaker != own for one in some)
+        return " ".join(
+            f"{one.speaker}: " * bool(has_others and one.speaker) + cut(one.text.strip())
+            for one in some
+        )
+
+    def ending(text: str) -> str:
+        return text if len(text) <= _AROUND else "… " + text[-_AROUND:].partition(" ")[2]
+
+    before = told(outer(pieces)[-2:], ending)
+    after = told(outer(pieces[::-1])[::-1][:2], lambda text: shorten(text, _AROUND))
     return (
-        f"-# {clip(before, _AROUND + 40)}" if before.strip() else None,
-        f"-# {clip(after, _AROUND)}" if after.strip() else None,
+        f"-# {clip(before, 3 * _AROUND)}" if before.strip() else None,
+        f"-# {clip(after, 3 * _AROUND)}" if after.strip() else None,
     )
 
 

@@ -1,6 +1,7 @@
 """One statement: its lines in a list, its quote card and its full card."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import date
 from statistics import median
 from typing import Any
@@ -358,7 +359,7 @@ def full_card(
         statement.note and f"**Note:** {rich.line(statement.note, links=True)}",
     ]
     facts = [
-        ratings(statement, votes) if statement.in_ledger else None,
+        ratings(replace(statement, machine_filled=None), votes) if statement.in_ledger else None,
         f"**Status:** {standing(statement, today, forecasts)}" if statement.in_ledger else None,
         *sides(forecasts, names),
         f"**Due:** {spell(statement.due)}" if statement.due and statement.verdict else None,
