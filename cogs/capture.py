@@ -5,7 +5,7 @@ from contextlib import suppress
 import discord
 from discord import app_commands
 
-from bot.actions import drafting
+from bot.actions import capturing, drafting
 from bot.actions.drafting import Mode, Offers
 from bot.domain.errors import Refusal
 from bot.domain.statements import Basis, Statement, tidied
@@ -44,7 +44,7 @@ async def _answered(visit: Visit, reference: discord.MessageReference) -> Statem
     """Without the Message Content intent, Discord shows only a message that a menu is used on."""
     found = reference.resolved
     shown = _as_statement(visit, found) if isinstance(found, discord.Message) else None
-    return shown or await drafting.captured_lately(visit.db, visit.actor, reference.message_id)
+    return shown or await capturing.captured_lately(visit.db, visit.actor, reference.message_id)
 
 
 def _as_statement(visit: Visit, message: discord.Message) -> Statement | None:

@@ -4,7 +4,7 @@ from datetime import date
 from functools import partial
 from typing import Any
 
-from bot.actions import curate, drafting, gate
+from bot.actions import capturing, curate, drafting, gate
 from bot.actions.drafting import Draft, Mode
 from bot.domain.errors import Refusal
 from bot.domain.servers import Rank
@@ -64,14 +64,14 @@ async def move_an_end(visit: Visit, token: str, move: Move) -> None:
 @on(Press.DRAFT_PROMPT, Rank.MEMBER)
 async def toggle_prompt(visit: Visit, token: str) -> None:
     await visit.update(
-        draft_card(await drafting.toggle_prompt(visit.db, visit.actor, await _load(visit, token)))
+        draft_card(await capturing.toggle_prompt(visit.db, visit.actor, await _load(visit, token)))
     )
 
 
 @on(Press.DRAFT_RELAY, Rank.MEMBER)
 async def toggle_credit(visit: Visit, token: str) -> None:
     await visit.update(
-        draft_card(await drafting.toggle_credit(visit.db, visit.actor, await _load(visit, token)))
+        draft_card(await capturing.toggle_credit(visit.db, visit.actor, await _load(visit, token)))
     )
 
 

@@ -19,8 +19,9 @@ from bot.queries import setup, speakers, statements
 from bot.ui import parts
 from bot.ui.notices import odds_form
 from bot.ui.parts import Card, Press
+from bot.ui.phrases import odds
 from bot.ui.records import leaderboard_card, leaders
-from bot.ui.statements import odds, prediction_card
+from bot.ui.statements import prediction_card
 from bot.ui.text import escape, lines
 from cogs import options
 from cogs.options import Number, Percent, QuoteText, Short

@@ -20,11 +20,12 @@ from bot.domain.text import mentioned_member
 from bot.queries import pages, setup, statements
 from bot.ui import pages as page_cards
 from bot.ui import parts
+from bot.ui.buttons import odds_button, open_button, owner_buttons
 from bot.ui.drafts import draft_card
 from bot.ui.findings import finding_lines, lead_label, lead_lines
 from bot.ui.notices import due_line
 from bot.ui.parts import Card, Press, button, row
-from bot.ui.statements import entry, full_card, odds_button, open_button, owner_buttons, place
+from bot.ui.statements import entry, full_card, place
 from bot.ui.text import lines
 from cogs.visit import Attachment, Visit
 

@@ -14,8 +14,8 @@ from bot.ui import parts
 from bot.ui.findings import context_card
 from bot.ui.history import history_card
 from bot.ui.parts import Card, Press
+from bot.ui.phrases import small
 from bot.ui.records import record_card, which_speaker_card
-from bot.ui.statements import small
 from bot.ui.text import lines
 from cogs import options, replies
 from cogs.options import Name, Number

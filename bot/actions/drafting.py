@@ -15,14 +15,12 @@ from bot.actions.excerpting import Aids
 from bot.actions.trimming import trimmed
 from bot.actions.workers import in_worker
 from bot.checks.finding import Finding
-from bot.domain import markup
 from bot.domain.errors import Refusal
 from bot.domain.revising import edits_between, revised
 from bot.domain.servers import Actor
 from bot.domain.statements import (
     FIELDS,
     LIMITS,
-    NO_PROMPT,
     Kind,
     State,
     Statement,
@@ -30,7 +28,6 @@ from bot.domain.statements import (
     validated,
 )
 from bot.domain.statements import REVIEW_EDIT as REVIEW_EDIT
-from bot.domain.text import shorten
 from bot.store import drafts, member_names, statements
 from bot.store.database import Connection, Database
 
@@ -119,7 +116,7 @@ async def begin(
         from_private_channel=from_private_channel,
         offers=offers or Offers(),
     )
-    draft = await _ruled(db, actor, draft, revised(statement, **edits) if edits else statement)
+    draft = await ruled(db, actor, draft, revised(statement, **edits) if edits else statement)
     async with db.write(actor.server) as conn:
         if mode in _NEW:
             await guards.refuse_opted_out(conn, actor, statement)
@@ -140,18 +137,9 @@ async def load(db: Database, actor: Actor, token: str) -> Draft:
     return draft
 
 
-async def captured_lately(db: Database, actor: Actor, message_id: int | None) -> Statement | None:
-    """A message that this member has just opened with Save quote."""
+async def latest(db: Database, actor: Actor, limit: int) -> list[Draft]:
     async with db.read() as conn:
-        opened = map(_DRAFT.validate_json, await drafts.latest(conn, actor, _PURPOSE, 5))
-    return next(
-        (
-            one.original
-            for one in opened
-            if one.mode is Mode.CAPTURE and (one.original.link or "").endswith(f"/{message_id}")
-        ),
-        None,
-    )
+        return list(map(_DRAFT.validate_json, await drafts.latest(conn, actor, _PURPOSE, limit)))
 
 
 async def keep(db: Database, actor: Actor, draft: Draft) -> Draft:
@@ -178,33 +166,11 @@ async def amend(db: Database, actor: Actor, draft: Draft, **values: Any) -> Draf
         new = replace(new, quote=words, quotation_basis=old.quotation_basis, shown_whole=False)
     former_due = old.due if "kind" in values and not new.due else None
     draft = replace(draft, former_due=former_due or draft.former_due)
-    draft = await _ruled(db, actor, draft, new)
+    draft = await ruled(db, actor, draft, new)
     if draft.statement.claim[:3] != old.claim[:3] or draft.statement.prompt:
         async with db.read() as conn:
             await guards.refuse_opted_out(conn, actor, draft.statement)
     return await keep(db, actor, draft)
-
-
-async def toggle_prompt(db: Database, actor: Actor, draft: Draft) -> Draft:
-    if draft.statement.prompt or not (asked := draft.offers.prompt):
-        return await amend(db, actor, draft, **NO_PROMPT)
-    words = shorten(
-        markup.masked(asked.quote) if len(asked.quote) > LIMITS["prompt"] else asked.quote,
-        LIMITS["prompt"],
-    )
-    return await amend(
-        db, actor, draft, prompt=words, prompt_by=asked.speaker, prompt_member=asked.speaker_member
-    )
-
-
-async def toggle_credit(db: Database, actor: Actor, draft: Draft) -> Draft:
-    """A message shows only that its author typed the words, so a relayed quote has no checks."""
-    wanted = draft.original if draft.is_relayed else draft.offers.relayed or draft.original
-    names = ("quote", "speaker", "speaker_member", "said", "quotation_basis", "attribution_basis")
-    new = replace(draft.statement, **{name: getattr(wanted, name) for name in names})
-    async with db.read() as conn:
-        await guards.refuse_opted_out(conn, actor, new)
-    return await keep(db, actor, await _ruled(db, actor, draft, new))
 
 
 async def attribute(db: Database, actor: Actor, draft: Draft, name: str) -> Draft:
@@ -247,7 +213,7 @@ async def refresh(db: Database, actor: Actor, draft: Draft) -> Draft:
         async with db.read() as conn:
             current = await statements.get(conn, actor.server, wanted.number, hidden_too=True)
         wanted, draft = revised(current, **draft.edits), replace(draft, original=current)
-    return await keep(db, actor, await _ruled(db, actor, draft, wanted))
+    return await keep(db, actor, await ruled(db, actor, draft, wanted))
 
 
 async def finish(db: Database, actor: Actor, token: str, channel_id: int | None) -> Statement:
@@ -303,7 +269,7 @@ def _closing(actor: Actor, draft: Draft) -> gate.Also:
     return close
 
 
-async def _ruled(db: Database, actor: Actor, draft: Draft, wanted: Statement) -> Draft:
+async def ruled(db: Database, actor: Actor, draft: Draft, wanted: Statement) -> Draft:
     if draft.mode not in _NEW:
         edits = edits_between(draft.original, wanted)
         ruling = await gate.rule_on_change(

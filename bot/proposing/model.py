@@ -23,7 +23,7 @@ from bot.proposing.horizons import due_of, horizons_in
 from bot.proposing.model_chat import BadAnswer, Chat, NoAnswer
 from bot.proposing.model_prompt import Choice, Window
 from bot.proposing.proposals import MOST_WORDS, Proposal, Proposals, Request, spoken_for
-from bot.proposing.rules import _SEVERAL, NOT_ENGLISH
+from bot.proposing.rules import NOT_ENGLISH, SEVERAL_PEOPLE
 from bot.proposing.sentences import Sentence, joined, sentences_of
 
 # For a whole transcript, with any wait for a turn. Discord takes a reply for 15 minutes.
@@ -129,7 +129,7 @@ def _cut(reading: _Reading, window: Window, choice: Choice) -> Proposal | None:
     return Proposal(
         quote,
         numbers,
-        speaker=None if names_nobody(name) or _SEVERAL.search(name or "") else name,
+        speaker=None if names_nobody(name) or SEVERAL_PEOPLE.search(name or "") else name,
         at_seconds=run[0].at_seconds,
         kind=choice.kind,
         certainty=choice.certainty,

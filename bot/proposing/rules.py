@@ -17,7 +17,7 @@ UNDATED = (
     "It is not known when this was said, so a horizon such as “next year” gives no due date. "
     "Give the transcript's date to have those counted."
 )
-_SEVERAL = re.compile(
+SEVERAL_PEOPLE = re.compile(
     r"\s(and|&|\+)\s|^[^(]*/|^(all|both|everyone|several|multiple.*|crosstalk|audience)$", re.I
 )
 # Two passages that share this much of their subject words make the same point.
@@ -53,7 +53,7 @@ def _repeats(one: Passage, other: Passage) -> bool:
 
 def _proposal(passage: Passage, finding: Finding) -> Proposal:
     name = finding.speaker
-    is_one_person = not (names_nobody(name) or _SEVERAL.search(name or ""))
+    is_one_person = not (names_nobody(name) or SEVERAL_PEOPLE.search(name or ""))
     return Proposal(
         passage.quote,
         passage.sentences,

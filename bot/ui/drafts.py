@@ -26,7 +26,8 @@ from bot.queries import wording
 from bot.ui import excerpts, parts, rich
 from bot.ui.findings import finding_lines, lead_label, lead_lines
 from bot.ui.parts import Card, Form, Press, button, custom_id, field, row, rule
-from bot.ui.statements import added, place, prompt, small, speaker
+from bot.ui.phrases import added, prompt, small, speaker
+from bot.ui.statements import place
 from bot.ui.text import MESSAGE_LIMIT, clip, dotted, lines, link, room_for
 
 NONE = "none"

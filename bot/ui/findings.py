@@ -18,7 +18,7 @@ from bot.ui import parts
 from bot.ui.excerpts import suggest_button
 from bot.ui.parts import Card, Press, button, row
 from bot.ui.passages import passage
-from bot.ui.statements import citation, small
+from bot.ui.phrases import citation, small
 from bot.ui.text import clip, dotted, escape, lines, link, paginate
 
 _DIFFERENCES = 5

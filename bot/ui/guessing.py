@@ -5,8 +5,9 @@ from discord import ButtonStyle
 from bot.actions.guessing import Answer, Round
 from bot.queries import wording
 from bot.ui import parts, rich
+from bot.ui.buttons import open_button
 from bot.ui.parts import Card, Press, button, row
-from bot.ui.statements import open_button, small, speaker
+from bot.ui.phrases import small, speaker
 from bot.ui.text import lines
 
 

@@ -6,7 +6,7 @@ from bot.actions.saving import RECHECKED
 from bot.domain.statements import FIELDS, Change, Statement, Verdict
 from bot.ui import parts, rich
 from bot.ui.parts import Card, Press, button, row
-from bot.ui.statements import verdict_words
+from bot.ui.phrases import verdict_words
 from bot.ui.text import Names, escape, member, moment, paginate
 
 _NAMES = {name: one.about.title for name, one in FIELDS.items() if one.about.title}

@@ -15,19 +15,10 @@ from bot.domain.statements import LIMITS, State, Statement, Status, Verdict
 from bot.domain.text import counted
 from bot.queries import wording
 from bot.ui import parts, rich
+from bot.ui.buttons import open_button, speaker_button, verdict_buttons
 from bot.ui.parts import Card, Form, Press, button, custom_id, field, row
-from bot.ui.statements import (
-    STATUS_COLOURS,
-    excerpt,
-    odds,
-    open_button,
-    small,
-    speaker,
-    speaker_button,
-    verdict_buttons,
-    verdict_lines,
-    verdict_words,
-)
+from bot.ui.phrases import STATUS_COLOURS, odds, small, speaker, verdict_lines, verdict_words
+from bot.ui.statements import excerpt
 from bot.ui.text import Names, clip, dotted, label, lines
 
 DIGEST_LINES = 10

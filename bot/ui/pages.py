@@ -15,8 +15,10 @@ from bot.domain.text import counted
 from bot.queries import wording
 from bot.store.browse import Page, filter_digest
 from bot.ui import parts
+from bot.ui.buttons import open_button, speaker_button
 from bot.ui.parts import Card, Press, button, row, rule
-from bot.ui.statements import entry, open_button, small, speaker_button, web_link
+from bot.ui.phrases import small, web_link
+from bot.ui.statements import entry
 from bot.ui.text import clip, dotted, label, lines, width
 
 # Marks a button's filter as stored in the database under the digest that follows.

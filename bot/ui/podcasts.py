@@ -11,7 +11,7 @@ from bot.domain.text import counted
 from bot.queries.podcasts import Followed
 from bot.ui import parts
 from bot.ui.parts import Card, Press, button, row
-from bot.ui.statements import small
+from bot.ui.phrases import small
 from bot.ui.text import clip, dotted, escape, lines, moment, paginate
 
 _TITLES_SHOWN, _PROBLEMS_SHOWN = 3, 2

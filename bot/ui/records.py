@@ -13,18 +13,10 @@ from bot.queries import wording
 from bot.store.records import Record
 from bot.store.speakers import Speaker
 from bot.ui import parts, rich
+from bot.ui.buttons import open_button, speaker_button
 from bot.ui.parts import Card, Press, button, row, rule
-from bot.ui.statements import (
-    STATUS_COLOURS,
-    entry,
-    excerpt,
-    open_button,
-    small,
-    speaker,
-    speaker_button,
-    verdict_lines,
-    verdict_words,
-)
+from bot.ui.phrases import STATUS_COLOURS, small, speaker, verdict_lines, verdict_words
+from bot.ui.statements import entry, excerpt
 from bot.ui.text import Names, dotted, escape, lines, member, signed
 
 _BEST_FORECASTS = 3
