@@ -1,5 +1,6 @@
 """Save quote: a message as a draft."""
 
+import re
 from contextlib import suppress
 
 import discord
@@ -8,6 +9,7 @@ from discord import app_commands
 from bot.actions import capturing, drafting
 from bot.actions.drafting import Mode, Offers
 from bot.domain.errors import Refusal
+from bot.domain.markup import SPOILER, literal
 from bot.domain.statements import Basis, Statement, tidied
 from bot.domain.text import clean, is_visible
 from bot.formats import typed
@@ -47,9 +49,24 @@ async def _answered(visit: Visit, reference: discord.MessageReference) -> Statem
     return shown or await capturing.captured_lately(visit.db, visit.actor, reference.message_id)
 
 
+def _as_read(message: discord.Message) -> str:
+    """With mentions as names, which are never markup."""
+    names = {
+        f"@{bang}{one.id}": f"@{display_name(one)}"
+        for one in message.mentions
+        for bang in ("", "!")
+    }
+    names |= {f"@&{one.id}": f"@{one.name}" for one in message.role_mentions}
+    names |= {f"#{one.id}": f"#{one.name}" for one in message.channel_mentions}
+    return re.sub(
+        r"<([@#][!&]?\d+)>",
+        lambda tag: literal(names[tag[1]]) if tag[1] in names else tag[0],
+        message.content,
+    )
+
+
 def _as_statement(visit: Visit, message: discord.Message) -> Statement | None:
-    # Mentions as names. discord.py slips an invisible space into @everyone, which is undone.
-    words = clean(message.clean_content.replace("@\u200b", "@"))
+    words = clean(_as_read(message))
     if message.is_system() or not is_visible(words):
         return None
     # Anyone can post under any name through a webhook, so that name proves nothing.
@@ -73,6 +90,7 @@ def _relayed(visit: Visit, message: discord.Message, captured: Statement) -> Sta
     }
     with suppress(Refusal):
         found = typed.parse(message.content, visit.today, members)
-        if found and found.speaker and found.claim[1:3] != captured.claim[1:3]:
+        keeps_spoilers = found and found.quote.count(SPOILER) == message.content.count(SPOILER)
+        if keeps_spoilers and found and found.speaker and found.claim[1:3] != captured.claim[1:3]:
             return tidied(found)
     return None

@@ -25,7 +25,7 @@ from bot.ui.statements import prediction_card
 from bot.ui.text import escape, lines
 from cogs import options
 from cogs.options import Number, Percent, QuoteText, Short
-from cogs.replies import due_words
+from cogs.replies import due_words, redraw_full_card
 from cogs.router import FOR_EVERYONE, on
 from cogs.visit import Visit, display_name
 
@@ -146,6 +146,7 @@ async def give_odds(visit: Visit, number: int) -> None:
     statement = await submit.forecast(visit.db, visit.actor, number, int(match[1]))
     if visit.pressed_card_is(parts.PREDICTION_CARD):  # Everyone should see the new median.
         await visit.update(await _card(visit, statement), for_everyone=True)
+    await redraw_full_card(visit, number)
     await _confirm(visit, statement, int(match[1]))
 
 

@@ -72,9 +72,19 @@ async def due_words(visit: Visit, stored: Statement) -> str | None:
     return due_line(stored, await setup.settings(visit.db, visit.actor)) if stored.due else None
 
 
-async def card_of(visit: Visit, found: Statement, index: int = 0, lead: str | None = None) -> Card:
+async def card_of(
+    visit: Visit,
+    found: Statement,
+    index: int = 0,
+    lead: str | None = None,
+    *,
+    rights: tuple[bool, bool] | None = None,
+) -> Card:
+    """`rights` says whether it has buttons to resolve and to correct, if not by the visitor's."""
     detail = await statements.detail_of(visit.db, visit.actor, found)
     is_theirs = found.kind is Kind.PREDICTION and found.speaker_member == visit.member.id
+    may_resolve = visit.actor.is_curator or (is_theirs and not visit.server.member_review)
+    for_curator, for_owner = rights or (may_resolve, _can_correct(visit, found))
     return full_card(
         detail.statement,
         visit.today,
@@ -82,13 +92,21 @@ async def card_of(visit: Visit, found: Statement, index: int = 0, lead: str | No
         page=index,
         has_history=bool(detail.history),
         has_context=detail.has_context,
-        for_curator=visit.actor.is_curator or (is_theirs and not visit.server.member_review),
-        for_owner=_can_correct(visit, found),
+        for_curator=for_curator,
+        for_owner=for_owner,
         votes=detail.votes,
         lead=lead,
         names=detail.names,
         address=await visit.web_address(found.number),
     )
+
+
+async def redraw_full_card(visit: Visit, number: int) -> None:
+    """If that is what was pressed. It keeps the buttons that were there for whoever opened it."""
+    if visit.pressed_card_is(parts.FULL_CARD):
+        found = await statements.listed(visit.db, visit.actor, number)
+        kept = bool(visit.beside_press(Press.VERDICT)), bool(visit.beside_press(Press.CORRECT))
+        await visit.update(await card_of(visit, found, rights=kept), for_everyone=True)
 
 
 async def open_statement(visit: Visit, number: int) -> None:

@@ -89,8 +89,7 @@ async def vote(visit: Visit, number: int, agrees: int) -> None:
         f"You {'agree' if agrees else 'disagree'} with #{number}." if stands else "Vote taken back."
     )
     now = small(wording.votes(tally), "press again to take it back" if stands else None)
-    if visit.pressed_card_is(parts.FULL_CARD):
-        await visit.update(await card_of(visit, await _get(visit, number)), for_everyone=True)
+    await replies.redraw_full_card(visit, number)
     await visit.reply(Card(lines(words, now), colour=parts.GREEN))
     visit.wake_courier()
 

@@ -228,7 +228,7 @@ class Visit:
         message, opening = self.interaction.message, custom_id(press, "")
         parts = discord.ui.LayoutView.from_message(message).walk_children() if message else ()
         ids = (getattr(part, "custom_id", None) or "" for part in parts)
-        return next((int(one.removeprefix(opening)) for one in ids if one.startswith(opening)), 0)
+        return next((int(one.split(":")[2]) for one in ids if one.startswith(opening)), 0)
 
     def pressed_card_is(self, marker: int) -> bool:
         message = self.interaction.message

@@ -11,6 +11,7 @@ from bot.checks import sketches
 from bot.checks.finding import Attribution, Finding, Quotation, Wordless, check
 from bot.checks.transcript import Transcript
 from bot.domain.errors import Refusal
+from bot.domain.markup import SPOILER
 from bot.domain.revising import without_transcript
 from bot.domain.servers import Server
 from bot.domain.statements import Basis, State, Statement
@@ -166,6 +167,8 @@ async def finding_for(db: Database, server: Server, statement: Statement) -> Fin
 
 
 async def context_of(db: Database, server: Server, statement: Statement) -> Finding:
+    if SPOILER in statement.quote:
+        raise Refusal(f"The transcript around #{statement.number} would give its spoiler away.")
     finding = await finding_for(db, server, statement)
     if not (finding and finding.surroundings):
         raise Refusal(f"#{statement.number} is in no transcript that this server has now.")

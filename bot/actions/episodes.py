@@ -9,6 +9,7 @@ from bot.domain.servers import Actor
 from bot.store import podcasts, posts, sources, transcripts
 from bot.store.database import Connection, Database
 from bot.store.sources import Source
+from bot.store.transcripts import Summary
 
 LEASE = timedelta(minutes=3)
 _FIRST_RETRY = timedelta(minutes=5)
@@ -24,7 +25,8 @@ class Superseded(Exception):
 class Claim:
     episode: Episode
     source: Source
-    has_transcript: bool
+    # The one that its source has already.
+    transcript: Summary | None
 
 
 async def claim(db: Database, actor: Actor, stage: Stage) -> Claim | None:
@@ -38,8 +40,10 @@ async def claim(db: Database, actor: Actor, stage: Stage) -> Claim | None:
                 continue
             tries = episode.tries + 1
             await podcasts.change_episode(conn, episode, tries=tries, attempt_at=actor.now + LEASE)
-            stored = bool(await transcripts.entries(conn, server, source.id))
-            return Claim(replace(episode, tries=tries), source, stored)
+            stored = await transcripts.entries(conn, server, source.id)
+            return Claim(
+                replace(episode, tries=tries), source, stored[0].summary if stored else None
+            )
     return None
 
 

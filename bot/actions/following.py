@@ -1,6 +1,6 @@
 """Following a podcast, and noting what its feed has."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from datetime import datetime
 from itertools import count
 from typing import Any
@@ -142,14 +142,15 @@ async def _note(
     pairs = paired(show.newest_first, known or ())
     quotas.EPISODES.check(len(known or ()) + sum(not episode for _, episode in pairs))
     taken: list[Item] = []
-    rows = []
+    rows, held = [], {one.source_id for one in known or ()}
     for place, (item, episode) in enumerate(pairs):
         is_old = podcast.since and item.published and item.published < podcast.since
         is_new = known is not None and not (episode or is_old) and len(taken) < MOST_BACK
         row = {"item": item, "stage": Stage.PASSED, "attempt_at": None, "source_id": None}
         if is_new or (place < back and (not episode or episode.stage is Stage.PASSED)):
             taken.append(item)
-            row = _queued(item, actor.now) | {"source_id": await _source(conn, actor, show, item)}
+            held.add(source_id := await _source(conn, actor, show, item, held))
+            row = _queued(item, actor.now) | {"source_id": source_id}
         elif episode:
             row = _changes(episode, item, actor.now)
         if not episode:
@@ -169,25 +170,30 @@ def _changes(episode: Episode, item: Item, now: datetime) -> dict[str, Any]:
     )
     # One that is failing, as opposed to one that is being worked on.
     is_stuck = episode.problem or not episode.tries
-    gains_transcript = episode.stage is Stage.AUDIO and item.transcripts
-    if (
-        episode.stage in (Stage.TRANSCRIPT, Stage.AUDIO)
-        and moved
-        and (is_stuck or gains_transcript)
+    gains_transcript = (
+        item.transcripts and not old.transcripts and episode.stage is not Stage.PASSED
+    )
+    if gains_transcript or (
+        moved and is_stuck and episode.stage in (Stage.TRANSCRIPT, Stage.AUDIO)
     ):
         return _queued(item, now) | {"tries": 0, "problem": None}
     return {"item": item} if (item.marks, item.transcripts) != (old.marks, old.transcripts) else {}
 
 
-async def _source(conn: Connection, actor: Actor, show: Show, item: Item) -> int:
-    """Under the episode's title, unless another source has that."""
+async def _source(
+    conn: Connection, actor: Actor, show: Show, item: Item, held: Collection[int | None]
+) -> int:
+    """Under the episode's title, unless another source has that. `held` are other episodes'."""
     day = item.published and item.published.date()
     fuller = shorten(f"{item.title} ({show.title})", 170)
     titles = [item.title, fuller, *([f"{fuller}, {spell(day)}"] if day else [])]
     for attempt in count():
         title = titles[attempt] if attempt < len(titles) else f"{titles[-1]} {attempt}"
         other = await sources.titled(conn, actor.server, title, withdrawn_too=True)
-        if not other or ((day or item.link) and (other.published, other.link) == (day, item.link)):
+        is_its_own = (
+            other and (day or item.link) and (other.published, other.link) == (day, item.link)
+        )
+        if not other or (is_its_own and other.id not in held):
             break
     await sources.respell_hidden(conn, actor.server, [title])
     source_id = (await sources.ensure(conn, actor.server, [(title, item.link, day)]))[title]

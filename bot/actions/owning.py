@@ -44,6 +44,9 @@ async def resolvable(conn: Connection, actor: Actor, number: int) -> Statement:
     theirs = statement.kind is Kind.PREDICTION and statement.speaker_member == actor.member
     if actor.server.member_review or not theirs or statement.state is not State.LISTED:
         raise Refusal(CURATORS_ONLY)
+    history = (await statements.histories(conn, actor.server, number, number))[number]
+    if any(change.action == "reopened" for change in history):
+        raise Refusal(f"A curator reopened #{number}, so only a curator can resolve it now.")
     await _refuse_if_forecast(conn, actor, statement)
     return statement
 

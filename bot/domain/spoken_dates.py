@@ -31,6 +31,10 @@ def said_in_words(text: str, today: date, locale: str = "en") -> date:
 
 def _first_reading(text: str, locale: str, read: Callable[[str], date]) -> date:
     words = one_line(text).lower()
+    if words.isalpha() and not locale.startswith("en"):  # "mar" is a Tuesday in Spain.
+        for english in _translations(words, locale):
+            with suppress(Refusal):
+                return read(english)
     try:
         return read(words)
     except Refusal:
@@ -81,8 +85,8 @@ def _coming(weekday: int, start: date, said_as_next: str | None) -> date:
 
 
 def _said(words: str, today: date) -> date:
-    if match := re.fullmatch(r"(\d{1,4}) days? ago", words):
-        return today - timedelta(days=int(match[1]))
+    if match := re.fullmatch(r"(\d{1,4}) (day|week)s? ago", words):
+        return today - timedelta(**{f"{match[2]}s": int(match[1])})
     if (weekday := _NAMES.weekday(re.sub(r"^(last|on) ", "", words))) is not None:
         return today - timedelta(days=(today.weekday() - weekday - 1) % 7 + 1)
     if _lacks_only_a_year(words):

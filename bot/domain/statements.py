@@ -96,7 +96,7 @@ WEB_LINK = re.compile(r"https?://[\w-]+(?:\.[\w-]+)+(?::\d{1,5})?(?:[/?#][^\s<>]
 _CUT_WORD = re.compile(r"[\s,]+\S*[^\W\d_]['’]?(?<!n['’]t)(?<! not)(?<! no)(?<! never)…$")
 _SHORTEST_CUT_QUOTE = 200
 MESSAGE_LINK = re.compile(
-    r"(?:https?://)?(?:\w+\.)?discord(?:app)?\.com/channels/[^\s<>)]*", re.IGNORECASE
+    r"(?:https?://)?(?:\w+\.)?discord(?:app)?\.com/channels/[\w@/]*", re.IGNORECASE
 )
 
 

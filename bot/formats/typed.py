@@ -110,6 +110,10 @@ def _named(text: str, members: Members) -> str:
     """Mentions as the names that readers saw."""
 
     def name(mention: re.Match[str]) -> str:
-        return f"@{found[0]}" if (found := members.get(int(mention[1]))) else mention[0]
+        return (
+            f"@{found[0]}".replace("||", r"\|\|")
+            if (found := members.get(int(mention[1])))
+            else mention[0]
+        )
 
     return re.sub(r"<@!?([0-9]{1,19})>", name, text)

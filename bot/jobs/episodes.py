@@ -74,23 +74,27 @@ class Work:
 
     async def _handle(self, claim: Claim) -> None:
         item, db = claim.episode.item, self.db
-        if not claim.has_transcript:
+        replaces = bool(claim.transcript and claim.transcript.machine_made and item.transcripts)
+        if replaces or not claim.transcript:
             data = await (self._fetched(item) if item.transcripts else self._transcribed(item))
             source = await episodes.hold(db, self.actor(), claim.episode)
-            with suppress(Question):  # A curator has just added one, which stays.
-                await sourcing.add(
-                    db,
-                    self.actor(),
-                    data,
-                    source.title,
-                    link=None,
-                    published=None,
-                    speaker=None,
-                    people=item.people,
-                    recording=shown_link(item.audio),
-                )
+            known = (source.title, None, None, None)
+            add = partial(
+                sourcing.add,
+                db,
+                self.actor(),
+                data,
+                *known,
+                people=item.people,
+                recording=shown_link(item.audio),
+            )
+            try:
+                await add()
+            except Question as question:
+                if replaces:  # Otherwise a curator has just added one, which stays.
+                    await add(agreed=str(question))
         actor = self.actor()
-        if await suggesting.has_proposals(db, claim.source.id):  # It was followed before.
+        if await suggesting.has_proposals(db, claim.source.id):  # From an earlier transcript.
             await episodes.pass_over(db, actor, claim.episode)
             return
         await suggesting.suggest(

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from bot.domain.markup import SPOILER
 from bot.domain.reactions import Tally
 from bot.domain.scores import Forecast
 from bot.domain.servers import Actor
@@ -69,7 +70,11 @@ async def detail_of(db: Database, viewer: Actor, one: Statement) -> Detail:
         odds = (await forecasts.on(conn, viewer.server, [one]))[number]
         history = (await statements.histories(conn, viewer.server, number, number))[number]
         matched = one.quotation_basis is Basis.TRANSCRIPT and one.source_id is not None
-        context = matched and bool(await transcripts.entries(conn, viewer.server, one.source_id))
+        context = (
+            matched
+            and SPOILER not in one.quote
+            and bool(await transcripts.entries(conn, viewer.server, one.source_id))
+        )
         history = history if viewer.is_curator else for_members(history)
         involved = [one.submitted_by, one.vouched_by, one.resolved_by]
         involved += [change.by for change in history] + [made.member for made in odds]

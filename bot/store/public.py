@@ -46,7 +46,11 @@ _PUBLIC = WHOLE.where(
             or_(_speaker.on_web, _IS_STARTER, _IS_PUBLIC_SOURCE),
             _WAS_NO_MESSAGE,
         ),
-        and_(_speaker.member_id.is_not(None), _HAS_CONSENT),
+        and_(
+            _speaker.member_id.is_not(None),
+            _HAS_CONSENT,
+            or_(_WAS_NO_MESSAGE, _c.attribution_basis == Basis.MESSAGE),
+        ),
     ),
 )
 

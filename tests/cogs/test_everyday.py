@@ -4,6 +4,7 @@ import pytest
 
 from bot.delivery import dues
 from bot.delivery.kinds import nudge
+from bot.domain.markup import masked
 from bot.store import servers
 from tests.support import cards
 from tests.support.cards import labels, numbers, raw, text
@@ -37,6 +38,9 @@ async def test_a_spoiler_stays_hidden_and_emphasis_shows(bare):
     await bare.sweep(hours=1)
     assert "[spoiler]" in bare.posts()[0].content
     assert "empty" in await mia.says("add", quote="\u200b")
+    for said in (f"{bare.join('Dee || mod').mention} ||secret||", '||"A secret" - Bo||'):
+        card = await mia.save_quote(await mia.actor.send(bare.channel, said))
+        assert "secret" not in masked(raw(card)) and "Credit" not in str(labels(card))
 
 
 async def test_save_quote_keeps_a_question_and_credits_a_relayed_quote(bare):
@@ -78,8 +82,15 @@ async def test_with_review_off_members_look_after_their_own(bare):
     await bo.run("forecast", id=57, probability=20)
     verdict = {"verdict": "held-up", "evidence": "Look outside"}
     assert "Held up" in await mia.says("curate resolve", id=56, **verdict)
+    await bare.curator.run("curate reopen", id=56)
+    assert "reopened" in await mia.says("curate resolve", id=56, **verdict)
     assert "Others have forecast" in await mia.says("curate resolve", id=57, **verdict)
     assert "Others have forecast" in await mia.says("curate withdraw", id=57)
+
+    bare.clock.advance(days=7)
+    form = await mia.press(await mia.run("curate edit", id=56), "Edit words")
+    await mia.press(await mia.fill(form, quote="It will not snow"), "Save changes")
+    assert numbers(await bo.run("predictions")) == [57]
 
     await bare.curator.run("curate withdraw", id=54)
     assert "Sent **#58" in await bo.says("add", quote="Measure twice", speaker="Dee")

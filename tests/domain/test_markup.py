@@ -37,6 +37,7 @@ filler = st.lists(st.sampled_from(BITS), max_size=8).map("".join)
             "2 * 3 * 4 snake_case_name",
         ),
         (r"\*a\* `||b||`", r"\*a\* \`\|\|b\|\|\`", "*a* `||b||`"),
+        (r"||a :\||", r"||a :\\||", "[spoiler]"),
         ("# [a](b) @everyone", r"\# \[a\](b) \@everyone", "# [a](b) @everyone"),
     ],
 )

@@ -22,6 +22,7 @@ MONDAY = date(2027, 1, 4)
         ("29 Feb", "en-US", "2028-02-29"),
         ("end of March", "en-US", "2027-03-31"),
         ("May", "en-US", "2027-05-31"),
+        ("mar", "es-ES", "2027-01-05"),
         ("morgen", "de", "2027-01-05"),
         ("1. März 2027", "de", "2027-03-01"),
         ("1 de marzo", "es-419", "2027-03-01"),
@@ -48,6 +49,7 @@ def test_what_is_unclear_is_refused(typed, cause):
 
 def test_the_day_said_is_one_day_in_the_past():
     assert said_in_words("vorgestern", MONDAY, "de") == date(2027, 1, 2)
+    assert said_in_words("two weeks ago", MONDAY) == date(2026, 12, 21)
     assert said_in_words("8 August", MONDAY) == date(2026, 8, 8)
     with pytest.raises(Refusal):
         said_in_words("last year", MONDAY)

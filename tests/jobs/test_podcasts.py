@@ -124,3 +124,13 @@ async def test_audio_is_transcribed_deleted_and_attributed_by_a_curator(db, host
             await world.curator.pick(card, "draft-person", "Bo Lind"), "Approve"
         )
         assert "machine-transcribed" in await world.member.says("ledger", speaker="Bo Lind")
+        host.publish(item(1))
+        assert await after(world, days=2) == ["Episode 1"]
+        assert "machine-transcribed" not in await world.curator.says("source list")
+
+
+async def test_two_episodes_with_one_title_and_day(world, host):
+    twin = item(1, guid="twin").replace("/1.vtt", "/2.vtt")
+    host.publish(item(1), twin)
+    await follow(world, host, back=2)
+    assert sorted(await after(world)) == ["Episode 1", "Episode 1 (Harbour Talk)"]

@@ -59,7 +59,12 @@ async def test_only_a_member_publishes_their_words(world, visitor):
     assert "crowd" not in await visitor.read("statements/55")
     await world.admin.run("forecast", id=55, probability=40)
     assert "40%" in await visitor.read("statements/55")
-    await curator.run("curate resolve", id=55, verdict="held-up", evidence=message.jump_url)
+    await curator.run(
+        "curate resolve",
+        id=55,
+        verdict="held-up",
+        evidence=f"||A private note {message.jump_url}||",
+    )
     pages = "".join(
         [*await everything(visitor), *[await visitor.read(f"statements/{n}") for n in (54, 55)]]
     )
@@ -75,6 +80,9 @@ async def test_only_a_member_publishes_their_words(world, visitor):
     assert "Said in the channel" in pages and "I will beat @Cas" in pages
 
     # Its link and its checks go, but it still came from a message.
+    await world.admin.run("privacy publish")
+    await save(curator, 54, speaker=world.admin.mention)
+    await visitor.read("statements/54", 404)
     await save(curator, 54, quote="Said in a channel", speaker="Somebody")
     await save(curator, 54, "Edit source", link="")
     await visitor.read("statements/54", 404)

@@ -53,10 +53,11 @@ async def store(
     return await store_change(conn, actor, old, listed, _LISTINGS[listing])
 
 
-async def as_a_members(conn: Connection, actor: Actor, ruling: Ruling) -> Statement:
+async def as_a_members(
+    conn: Connection, actor: Actor, new: Statement, *, is_doubted: bool
+) -> Statement:
     """Listed, with nobody vouching for it, or else waiting for review."""
-    new = ruling.statement
-    if not await owning.may_list(conn, actor, new, is_doubted=bool(ruling.objection)):
+    if not await owning.may_list(conn, actor, new, is_doubted=is_doubted):
         return replace(new, state=State.PENDING, listed_at=None, doubt=None, unreviewed=False)
     unreviewed = not owning.is_own_prediction(actor, new)
     return replace(
@@ -68,11 +69,15 @@ async def correct(
     conn: Connection, actor: Actor, old: Statement, ruling: Ruling, channel_id: int | None
 ) -> Statement:
     new = ruling.statement
+    is_doubted = bool(ruling.objection)
     if owning.is_own_prediction(actor, new):
         if new.due != old.due and not (new.due and new.due > actor.today):
             raise Refusal("Your prediction needs a due date in the future.")
         new = replace(new, quotation_basis=Basis.SPEAKER)
-    new = await as_a_members(conn, actor, replace(ruling, statement=new))
+        # A curator sees whatever /predict could not have made today.
+        beyond = edits_between(old, new).keys() - {"quote", "due"}
+        is_doubted = is_doubted or bool(beyond) or not old.takes_forecasts(actor.today)
+    new = await as_a_members(conn, actor, new, is_doubted=is_doubted)
     stored = await store_change(conn, actor, old, new, "edited")
     if stored.state is State.PENDING:
         await call_curators(conn, actor, channel_id, arrived=1)

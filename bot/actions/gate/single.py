@@ -63,7 +63,7 @@ async def add(
         if actor.is_curator or owning.is_own_prediction(actor, new):
             new = admitting.vouched_for(new, actor, ruling.objection)
         else:
-            new = await admitting.as_a_members(conn, actor, replace(ruling, statement=new))
+            new = await admitting.as_a_members(conn, actor, new, is_doubted=bool(ruling.objection))
         if new.speaker and new.speaker_member:
             await guards.follow_member(conn, actor.server, new.speaker_member, new.speaker)
         stamped = replace(new, submitted_by=actor.member, created_at=actor.now)
