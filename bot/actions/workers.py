@@ -13,7 +13,7 @@ T = TypeVar("T")
 # Every busy thread takes turns from the event loop, so there are few, and the turns are short.
 _workers = ThreadPoolExecutor(max_workers=6, thread_name_prefix="work")
 _share = Share(member=1, server=2)
-sys.setswitchinterval(0.0003)
+sys.setswitchinterval(0.001)
 
 
 async def in_worker(work: Callable[[], T]) -> T:

@@ -19,7 +19,7 @@ _ANCHORS, _MOST_PLACES = 3, 20_000
 _SLACK = 40
 _FUZZY_LENGTH = 400
 _STRAY_DISTANCE = 8
-_WINDOW, _MOST_PAIRS = 200_000, 20_000
+_WINDOW, _MOST_PAIRS = 20_000, 20_000
 # A passage is the quote's if it has this share of its words in order, or of its word pairs.
 _IN_ORDER, _PAIRS = 0.7, 0.45
 

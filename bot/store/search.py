@@ -27,7 +27,7 @@ MARKED = ("certainty", "debate", "kind")
 _index = table("statement_words", column("rowid", BigInteger), column("words", Text))
 _PLACES = {Place.WALL: "§wall", Place.LEDGER: "§ledger", Place.PREDICTIONS: "§ledger"}
 _MERGE = "INSERT INTO statement_words(statement_words, rank) VALUES ('merge', {})"
-_PAGES_AT_ONCE = 500
+_PAGES_AT_ONCE = 150
 
 
 def uses_fts5(conn: Connection) -> bool:

@@ -18,7 +18,7 @@ from bot.domain.servers import Server
 from bot.store.database import Connection, Database
 from bot.store.tables import servers, statements, unfinished
 
-SLICE_SECONDS = 0.4
+SLICE_SECONDS = 0.25
 # Another process polls for the writer at up to this interval.
 REST_SECONDS = 0.11
 LEASE_SECONDS = 90
