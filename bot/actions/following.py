@@ -193,9 +193,10 @@ async def _source(
         is_its_own = (
             other and (day or item.link) and (other.published, other.link) == (day, item.link)
         )
-        if not other or (is_its_own and other.id not in held):
-            break
-    await sources.respell_hidden(conn, actor.server, [title])
-    source_id = (await sources.ensure(conn, actor.server, [(title, item.link, day)]))[title]
+        if not other or is_its_own:
+            await sources.respell_hidden(conn, actor.server, [title])
+            source_id = (await sources.ensure(conn, actor.server, [(title, item.link, day)]))[title]
+            if source_id not in held:
+                break
     await sources.describe(conn, source_id, item.link, day)
     return source_id

@@ -31,10 +31,6 @@ def said_in_words(text: str, today: date, locale: str = "en") -> date:
 
 def _first_reading(text: str, locale: str, read: Callable[[str], date]) -> date:
     words = one_line(text).lower()
-    if words.isalpha() and not locale.startswith("en"):  # "mar" is a Tuesday in Spain.
-        for english in _translations(words, locale):
-            with suppress(Refusal):
-                return read(english)
     try:
         return read(words)
     except Refusal:
