@@ -17,14 +17,20 @@ settings.register_profile(
     derandomize=True,
     database=None,
     deadline=None,
-    max_examples=60,
+    max_examples=25,
     suppress_health_check=list(HealthCheck),
 )
-settings.load_profile("seeded")
+settings.register_profile("thorough", settings.get_profile("seeded"), max_examples=200)
+# So that no worker is left with one of these at the end.
+_LONGEST = ("test_demo.py", "test_in_chromium.py", "test_ledger.py", "test_package.py")
 
 
 def pytest_addoption(parser):
     parser.addoption("--thorough", action="store_true", help="every test, on both databases")
+
+
+def pytest_configure(config):
+    settings.load_profile("thorough" if config.getoption("--thorough") else "seeded")
 
 
 def pytest_collection_modifyitems(config, items):
@@ -36,6 +42,7 @@ def pytest_collection_modifyitems(config, items):
 
     if not config.getoption("--thorough"):
         items[:] = filter(is_wanted, items)
+    items.sort(key=lambda item: item.path.name not in _LONGEST)
     # Looking through the libraries' objects for garbage took a tenth of the run.
     gc.freeze()
     gc.set_threshold(20_000)

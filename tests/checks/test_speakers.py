@@ -4,7 +4,7 @@ import json
 import random
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from bot.checks.finding import check
@@ -104,7 +104,6 @@ def conversation(rng, forms, damage):
     return turns, "WEBVTT\n\n" * (forms[0] in CUES) + "\n\n".join(blocks) + "\n"
 
 
-@settings(max_examples=80)
 @given(st.integers(0, 2**32), st.sampled_from([PROSE, PROSE, CUES]), st.sampled_from([0, 0.2, 0.6]))
 def test_no_turn_is_confirmed_for_someone_else(seed, family, damage):
     rng = random.Random(seed)

@@ -96,7 +96,6 @@ async def test_with_review_off_members_look_after_their_own(bare):
     assert "Sent **#58" in await bo.says("add", quote="Measure twice", speaker="Dee")
 
 
-@pytest.mark.sql
 async def test_with_review_on_a_correction_waits_and_an_approval_is_told(bare):
     mia = bare.member
     receipt = await mia.run("add", quote="Mesure twice", speaker="Dee")
@@ -141,7 +140,6 @@ async def test_the_daily_post_takes_votes_and_puts_new_quotes_first(bare):
     assert all("New words" in text(one) for one in bare.posts()[-2:])
 
 
-@pytest.mark.sql
 async def test_a_bet_from_its_card_to_the_leaderboard(bare, monkeypatch):
     mia, bo, cy = bare.member, bare.join("Bo"), bare.join("Cy")
     for module in (dues, nudge):
@@ -171,7 +169,6 @@ async def test_a_bet_from_its_card_to_the_leaderboard(bare, monkeypatch):
     assert "No points this week" in await bo.says("leaderboard", period="week")
 
 
-@pytest.mark.sql
 async def test_guess(bare):
     mia, curator = bare.member, bare.curator
     await curator.run("add", quote="Tides wait for nobody", speaker="Ana Ruiz", source="Ana's talk")

@@ -31,7 +31,8 @@ def assert_inert(message):
     ("backend", "pattern"),
     # Only the first two are of any difficulty to a database.
     [
-        *product(BACKENDS, [MARKUP, "😀"]),
+        *product(BACKENDS, [MARKUP]),
+        *(pytest.param(one, "😀", marks=pytest.mark.thorough) for one in BACKENDS),
         *(
             pytest.param("sqlite", one, marks=pytest.mark.thorough)
             for one in ("*", "_\n", "W", "語")

@@ -55,6 +55,7 @@ async def test_export_erase_import(world, starter):
     assert "Supported" in await world.member.says("statement", id=23)
 
 
+@pytest.mark.thorough
 async def test_undo_takes_back_what_came_and_shows_nothing(world):
     await work_on_everything(world)
     content = json.dumps(await world.admin.export())

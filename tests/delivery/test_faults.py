@@ -199,6 +199,7 @@ async def test_an_outage_is_waited_for_and_a_removal_is_not_tried(rig):
     assert posted(rig, [in_outage, removed]) == [1, 0]
 
 
+@pytest.mark.thorough
 async def test_two_shard_processes_with_one_killed(rig):
     guilds = [await rig.server(kind) for kind in ("daily", "daily", "notice", "notice") * 15]
     even, odd = guilds[::2], guilds[1::2]

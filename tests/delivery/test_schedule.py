@@ -4,6 +4,8 @@ import asyncio
 import re
 from itertools import pairwise
 
+import pytest
+
 from bot.delivery.courier import CLAIMS_AT_ONCE
 from tests.support.cards import labels, text
 from tests.support.databases import recorded
@@ -23,6 +25,7 @@ async def predict(world, *dues):
         await world.curator.run("add", quote=f"Claim {world.claims}", speaker="Ana", due=due)
 
 
+@pytest.mark.thorough
 async def test_forty_days_with_restarts(world):
     reply = await world.admin.says("setup daily", channel=world.channel, timezone="europe/berlin")
     assert "Tuesday 5 January 2027, 09:00" in reply  # It is 09:00 there now, so not today.

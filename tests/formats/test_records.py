@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 import yaml
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 from openpyxl import Workbook
 
@@ -61,7 +61,6 @@ def test_files_that_people_bring(name, fields, wanted):
     assert [tuple(getattr(one, field) for field in fields.split()) for one in found] == wanted
 
 
-@settings(max_examples=200, derandomize=True)
 @given(
     st.lists(
         st.sampled_from(["Zoë", "“Tea”", " ", "€5", "疗颗", "Иван", "😀", "a", "\n"]), min_size=1
@@ -79,7 +78,6 @@ WORDS = st.lists(
 )
 
 
-@settings(max_examples=60, derandomize=True, deadline=None)
 @given(st.lists(st.tuples(WORDS, st.sampled_from(["Ana", "NO", None])), min_size=1), st.booleans())
 def test_records_read_the_same_from_yaml_json_and_tables(rows, named):
     key, chosen = ("text", None) if named else ("en", {"quote": "en"})

@@ -5,7 +5,6 @@ from datetime import UTC, datetime
 from io import BytesIO, StringIO
 from pathlib import Path
 
-import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -92,7 +91,6 @@ async def imported(db, server, content):
         max_size=2,
     ),
 )
-@pytest.mark.sql
 async def test_export_import_export(db, batch, odds, history):
     home, via_json, via_csv = [await servers.find_or_create(db, next(guild_ids)) for _ in range(3)]
     async with db.write(home) as conn:

@@ -4,7 +4,7 @@ import textwrap
 from pathlib import Path
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from bot.domain.errors import Refusal
@@ -105,7 +105,6 @@ STYLES = [
 SENTENCES = [ROPE, TEA, "I told Ana that the tide, like Bo, is late.", "Who moved my boat?"]
 
 
-@settings(max_examples=200, derandomize=True, deadline=None)
 @given(
     st.lists(
         st.tuples(

@@ -43,6 +43,7 @@ def test_an_earlier_export_brings_back_no_merge_into_a_forgotten_member(ledger):
     ledger.import_earlier_export(pick=LATEST, review=False)
 
 
+@pytest.mark.thorough
 def test_a_round_trip_keeps_a_starter_that_has_gaps_or_other_numbers(ledger):
     ledger.bench.changes_per_round_trip = 1
     ledger.merge(pick="Will Brown", whole=True, into=v.MIA)

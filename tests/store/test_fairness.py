@@ -18,8 +18,6 @@ from tests.support.actors import acting
 from tests.support.curating import ANAS, add_talk, bring
 from tests.support.databases import sqlite_only
 
-pytestmark = pytest.mark.sql
-
 TABLE = "quote,speaker\n" + "".join(f"Lighthouse {n} is lit,Ana Ruiz\n" for n in range(6))
 
 
@@ -67,6 +65,7 @@ async def test_a_neighbour_writes_between_slices_and_members_wait(world, in_slic
 
 
 @pytest.mark.parametrize("ending", [OSError, asyncio.CancelledError], ids=["fails", "dies"])
+@pytest.mark.sql
 async def test_an_import_cut_short_leaves_nothing(world, in_slices, monkeypatch, ending):
     await world.member.run("quote")
     insert, calls = batches.insert_rows, []

@@ -38,6 +38,7 @@ async def test_the_migrations_build_what_the_models_describe(db):
         assert await conn.run_sync(differences) == []
 
 
+@pytest.mark.thorough
 def test_autogenerate_writes_the_migration_for_a_new_column(tmp_path):
     for part in ("bot", "migrations"):
         shutil.copytree(ROOT / part, tmp_path / part)

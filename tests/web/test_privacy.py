@@ -4,7 +4,6 @@ from tests.support import cards
 from tests.support.curating import ANAS, BOS, TITLE, add_talk, save
 from tests.web.conftest import WEB_URL
 
-pytestmark = pytest.mark.sql
 LISTS = ("", "ledger", "predictions", "speakers", "sources", "feed.atom", "due.ics")
 
 
@@ -12,6 +11,7 @@ async def everything(visitor):
     return [await visitor.read(path) for path in (*LISTS, "ledger?search=secret")]
 
 
+@pytest.mark.sql
 async def test_what_is_hidden_leaves_no_trace(world, visitor):
     before = await everything(visitor)
     await world.curator.run(
