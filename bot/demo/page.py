@@ -33,12 +33,12 @@ def scroll_to_answers(preview: Any) -> None:
 
 
 def outlast_refreshes(preview: Any) -> None:
-    """The page would drop a line that is sent while a scheduled post is being shown."""
+    """The page would drop a line or a press that comes while a scheduled post is being shown."""
     act, refresh, turn = preview._action, preview.refresh, asyncio.Lock()
 
     async def act_in_turn(context_id: str | None, body: Any) -> Any:
         async with turn:
-            if isinstance(body, dict) and body.get("kind") == "send_message":
+            if isinstance(body, dict) and "published_revision" in body:
                 body = body | {"published_revision": preview._get_page(context_id).revision}
             return await act(context_id, body)
 

@@ -18,7 +18,7 @@ from bot.domain.revising import revised
 from bot.domain.statements import Basis, State
 from tests.stateful.machine import Ledger
 
-EXAMPLES = int(os.environ.get("STATEFUL_EXAMPLES", 2))
+EXAMPLES = int(os.environ.get("STATEFUL_EXAMPLES", 1))
 SEED = os.environ.get("STATEFUL_SEED")
 SHRINK = bool(os.environ.get("STATEFUL_SHRINK"))
 _RUNS_A_ROUND = 8
@@ -41,9 +41,11 @@ def search(bench, runs, *, seeded=None, shrink=False):
         run_state_machine_as_test(factory, settings=chosen)
 
 
-def test_the_promises_hold_after_every_step(bench):
+def test_the_promises_hold_after_every_step(bench, pytestconfig):
     bench.changes_per_round_trip = 8
-    search(bench, EXAMPLES, seeded=SEED, shrink=SHRINK)
+    search(
+        bench, max(EXAMPLES, 8 * pytestconfig.getoption("--thorough")), seeded=SEED, shrink=SHRINK
+    )
     print(*(f"{total:5} {path}" for path, total in sorted(bench.reached.items())), sep="\n")
 
 
