@@ -10,7 +10,6 @@ from typing import Any
 
 from bot.checks.caveats import Cut
 from bot.checks.finding import Quotation, check
-from bot.checks.labels import names_nobody
 from bot.checks.transcript import Transcript
 from bot.domain.errors import Refusal
 from bot.domain.language_model import LanguageModel
@@ -23,7 +22,7 @@ from bot.proposing.horizons import due_of, horizons_in
 from bot.proposing.model_chat import BadAnswer, Chat, NoAnswer
 from bot.proposing.model_prompt import Choice, Window
 from bot.proposing.proposals import MOST_WORDS, Proposal, Proposals, Request, spoken_for
-from bot.proposing.rules import NOT_ENGLISH, SEVERAL_PEOPLE
+from bot.proposing.rules import NOT_ENGLISH, one_person
 from bot.proposing.sentences import Sentence, joined, sentences_of
 
 # For a whole transcript, with any wait for a turn. Discord takes a reply for 15 minutes.
@@ -125,11 +124,10 @@ def _cut(reading: _Reading, window: Window, choice: Choice) -> Proposal | None:
     is_whole = all(one.kind is Cut.UNPUNCTUATED for one in finding.caveats)
     if finding.quotation is not Quotation.VERBATIM or not (is_theirs and is_whole):
         return None
-    name = finding.speaker
     return Proposal(
         quote,
         numbers,
-        speaker=None if names_nobody(name) or SEVERAL_PEOPLE.search(name or "") else name,
+        speaker=one_person(finding.speaker),
         at_seconds=run[0].at_seconds,
         kind=choice.kind,
         certainty=choice.certainty,

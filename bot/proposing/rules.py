@@ -51,13 +51,16 @@ def _repeats(one: Passage, other: Passage) -> bool:
     return len(one.topics & other.topics) >= _SAME_POINT * len(one.topics | other.topics)
 
 
+def one_person(name: str | None) -> str | None:
+    """The name, unless it stands for nobody or for several people."""
+    return None if names_nobody(name) or SEVERAL_PEOPLE.search(name or "") else name
+
+
 def _proposal(passage: Passage, finding: Finding) -> Proposal:
-    name = finding.speaker
-    is_one_person = not (names_nobody(name) or SEVERAL_PEOPLE.search(name or ""))
     return Proposal(
         passage.quote,
         passage.sentences,
-        name if is_one_person else None,
+        one_person(finding.speaker),
         finding.at_seconds,
         passage.kind,
         certainty_of(passage.gist),
